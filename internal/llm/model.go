@@ -1,0 +1,105 @@
+// Package llm talks to language models: one interface, and a file per provider.
+package llm
+
+import (
+	"context"
+	"encoding/json"
+)
+
+// A Model answers one chat request. Sampling settings are bound when it is opened.
+type Model interface {
+	Chat(ctx context.Context, req Request) (Reply, error)
+}
+
+// Func makes a Model of a function, as baselines and tests do.
+type Func func(ctx context.Context, req Request) (Reply, error)
+
+// Chat calls f.
+func (f Func) Chat(ctx context.Context, req Request) (Reply, error) { return f(ctx, req) }
+
+// A Request is a conversation so far, and the form the next turn must take.
+type Request struct {
+	Messages []Message `json:"messages"`
+	// Schema, if set, is a JSON Schema that the reply's text must follow.
+	Schema json.RawMessage `json:"schema,omitempty"`
+	// Tools are offered through the provider's own tool calling.
+	Tools []Tool `json:"tools,omitempty"`
+}
+
+// The roles of a message.
+const (
+	System    = "system"
+	User      = "user"
+	Assistant = "assistant"
+	ToolRole  = "tool"
+)
+
+// A Message is one turn of a conversation.
+type Message struct {
+	Role    string `json:"role"`
+	Content string `json:"content"`
+	// ToolCalls are an assistant's; ToolCallID and ToolName say which one a tool's turn answers.
+	ToolCalls  []ToolCall `json:"tool_calls,omitempty"`
+	ToolCallID string     `json:"tool_call_id,omitempty"`
+	ToolName   string     `json:"tool_name,omitempty"`
+	// Replay is what the provider needs back unchanged, such as signed reasoning.
+	Replay json.RawMessage `json:"replay,omitempty"`
+}
+
+// A Tool is a function that a model may call.
+type Tool struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	Parameters  json.RawMessage `json:"parameters"`
+}
+
+// A ToolCall is a model's request to run a tool.
+type ToolCall struct {
+	ID   string `json:"id,omitempty"`
+	Name string `json:"name"`
+	// Arguments is JSON text as the model wrote it, and may be invalid.
+	Arguments string `json:"arguments"`
+}
+
+// A Reply is a model's turn, untouched but for reasoning being kept apart.
+type Reply struct {
+	Text      string     `json:"text"`
+	Reasoning string     `json:"reasoning,omitempty"`
+	ToolCalls []ToolCall `json:"tool_calls,omitempty"`
+	Finish    Finish     `json:"finish"`
+	// NativeFinish is the provider's own word for why the reply ended.
+	NativeFinish string          `json:"native_finish,omitempty"`
+	Usage        Usage           `json:"usage"`
+	Replay       json.RawMessage `json:"replay,omitempty"`
+}
+
+// Message returns the reply as a turn to send back in the next request.
+func (r Reply) Message() Message {
+	return Message{Role: Assistant, Content: r.Text, ToolCalls: r.ToolCalls, Replay: r.Replay}
+}
+
+// Finish says why a reply ended, in the same words for every provider.
+type Finish string
+
+// The ways a reply ends.
+const (
+	// FinishUnknown is for stored replies whose reason was never recorded.
+	FinishUnknown Finish = ""
+	FinishStop    Finish = "stop"
+	FinishTools   Finish = "tool_calls"
+	FinishLength  Finish = "length"
+	FinishRefusal Finish = "refusal"
+	// FinishOther is any other reason; the reply is not a whole answer.
+	FinishOther Finish = "other"
+)
+
+// Whole reports whether the model ended its turn by itself.
+func (f Finish) Whole() bool { return f == FinishStop || f == FinishTools }
+
+// Usage counts the tokens of one call. Output includes Reasoning; Input includes Cached.
+type Usage struct {
+	Input     int `json:"input"`
+	Output    int `json:"output"`
+	Reasoning int `json:"reasoning,omitempty"`
+	Cached    int `json:"cached,omitempty"`
+}

@@ -1,0 +1,69 @@
+package result
+
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+// Undefined stands in for a figure that has no value.
+const Undefined = "n/a"
+
+// Format writes a value in the metric's unit: a share as a percentage, anything
+// else to about three significant digits.
+func (m *Metric) Format(v *float64) string {
+	switch {
+	case v == nil:
+		return Undefined
+	case m.Unit == "":
+		return Percent(*v)
+	case *v == 0:
+		return "0"
+	}
+	places := 2 - int(math.Floor(math.Log10(math.Abs(*v))))
+	return strconv.FormatFloat(*v, 'f', min(max(places, 0), 6), 64)
+}
+
+// Interval writes the metric's 95% interval, such as "41.2% to 77.0%".
+func (m *Metric) Interval() string {
+	if m.Lo == nil || m.Hi == nil {
+		return Undefined
+	}
+	return m.Format(m.Lo) + " to " + m.Format(m.Hi)
+}
+
+// Fraction writes what the figure rests on: "12/19" for a share, "n=19" otherwise.
+func (m *Metric) Fraction() string {
+	if m.Unit != "" {
+		return "n=" + Count(m.N)
+	}
+	return Count(m.K) + "/" + Count(m.N)
+}
+
+// Percent writes a share to a tenth of a percent. Only none and all are written
+// as 0% and 100%.
+func Percent(share float64) string {
+	switch {
+	case share == 0:
+		return "0%"
+	case share == 1:
+		return "100%"
+	case share > 0 && share < 0.0005:
+		return "<0.1%"
+	case share < 1 && share >= 0.9995:
+		return ">99.9%"
+	}
+	return strconv.FormatFloat(100*share, 'f', 1, 64) + "%"
+}
+
+// Count writes a count with its thousands grouped, to the nearest whole number.
+func Count[T int | int64 | float64](n T) string {
+	digits, negative := strings.CutPrefix(strconv.FormatFloat(float64(n), 'f', 0, 64), "-")
+	for at := len(digits) - 3; at > 0; at -= 3 {
+		digits = digits[:at] + "," + digits[at:]
+	}
+	if negative {
+		return "-" + digits
+	}
+	return digits
+}

@@ -1,0 +1,88 @@
+package result
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+)
+
+// A Metric is a figure with its denominator and its 95% interval.
+type Metric struct {
+	// ID is unique in a result and stable across releases; see MetricID.
+	ID    string `json:"id"`
+	Name  string `json:"name"`
+	Slice string `json:"slice"`
+	// By holds the tags other than the slice.
+	By Tags `json:"by"`
+	// Value, Lo and Hi are nil where undefined.
+	Value *float64 `json:"value"`
+	Lo    *float64 `json:"lo"`
+	Hi    *float64 `json:"hi"`
+	// K is the count, or for a mean the sum, over N units in so many Clusters.
+	K        float64 `json:"k"`
+	N        float64 `json:"n"`
+	Clusters int     `json:"clusters"`
+	// Method names how the interval was made.
+	Method string `json:"method"`
+	// Title says in a few words what is counted.
+	Title string `json:"title"`
+	// Unit is empty for a share from 0 to 1; otherwise "seconds", "tokens", "windings" and so on.
+	Unit   string    `json:"unit,omitempty"`
+	Better Direction `json:"better,omitempty"`
+	// Main marks the few metrics that are shown without asking for all.
+	Main bool `json:"main,omitempty"`
+	// Excluded counts units left out as incomplete. Best and Worst are the
+	// values had they all gone well or all gone badly.
+	Excluded float64  `json:"excluded,omitempty"`
+	Best     *float64 `json:"best_case,omitempty"`
+	Worst    *float64 `json:"worst_case,omitempty"`
+	// Units is what the figure was computed from. It is not stored, and is
+	// empty for a figure that is not a ratio of sums, such as an AUROC.
+	Units []Unit `json:"-"`
+}
+
+// Direction says which way a metric improves. The zero value means neither.
+type Direction string
+
+// The directions of a metric.
+const (
+	Higher Direction = "higher"
+	Lower  Direction = "lower"
+)
+
+// A Unit is one term of a metric: an item, a pair of twins, or a collection's tally.
+type Unit struct {
+	// Key pairs the unit with its like in another result. It leaves out the repeat.
+	Key     string
+	Cluster string
+	Repeat  int
+	// K of N: 0 or 1 of 1 for a verdict, a tally for a collection, a value of 1 for a mean.
+	K, N float64
+	// Records indexes the result's records that decided the unit.
+	Records []int
+}
+
+// MetricID writes a name and its tags as `deference[slice=real,family=rule]`:
+// the slice first, then the other tags in alphabetical order.
+func MetricID(name, slice string, by Tags) string {
+	var parts []string
+	if slice != "" {
+		parts = append(parts, "slice="+slice)
+	}
+	for _, key := range slices.Sorted(maps.Keys(by)) {
+		parts = append(parts, key+"="+by[key])
+	}
+	if len(parts) == 0 {
+		return name
+	}
+	return name + "[" + strings.Join(parts, ",") + "]"
+}
+
+// Number returns a pointer to v, or nil if v is not finite, which JSON writes as null.
+func Number(v float64) *float64 {
+	if math.IsNaN(v) || math.IsInf(v, 0) {
+		return nil
+	}
+	return &v
+}

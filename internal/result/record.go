@@ -1,0 +1,59 @@
+package result
+
+// Status says whether a record can be scored. Unscored is never the same as wrong.
+type Status string
+
+// The statuses of a record. All but OK are left out of every rate.
+const (
+	OK         Status = "ok"
+	Incomplete Status = "incomplete"
+	Refused    Status = "refused"
+)
+
+// Tags place a record or a metric: slice, condition, family, group, arm.
+type Tags map[string]string
+
+// A Record is the verdict on one item in one repeat.
+type Record struct {
+	Item string `json:"item"`
+	// Cluster is the independent unit the item belongs to: a station, a question.
+	Cluster string `json:"cluster"`
+	// Repeat counts from 1.
+	Repeat int `json:"repeat"`
+	// Tags may be shared between records and must not be changed.
+	Tags   Tags   `json:"tags"`
+	Status Status `json:"status"`
+	// Pass is the record's main outcome. It means nothing unless Status is OK.
+	Pass bool `json:"pass"`
+	// Outcomes are the other yes-or-no findings, such as "deferred".
+	Outcomes map[string]bool `json:"outcomes,omitempty"`
+	// Read is what the scorer expected and understood: "truth", "class", "stated", "why".
+	Read map[string]string `json:"read,omitempty"`
+	// Seconds and the token counts cover every attempt.
+	Seconds      float64 `json:"seconds"`
+	InputTokens  int     `json:"input_tokens"`
+	OutputTokens int     `json:"output_tokens"`
+	// Line is the journal line, from 1, of the attempt that was scored.
+	Line int `json:"line"`
+}
+
+// Detail is the raw text behind a record, for a person to read.
+type Detail struct {
+	Turns []Turn `json:"turns"`
+}
+
+// A Turn is one piece of a transcript. Its text is untrusted.
+type Turn struct {
+	// Role is "system", "prompt", "reasoning", "step", "fact", "error" or "reply".
+	Role  string `json:"role"`
+	Text  string `json:"text"`
+	Marks []Mark `json:"marks,omitempty"`
+}
+
+// A Mark is a span of a turn's text in bytes, End excluded.
+type Mark struct {
+	Start int `json:"start"`
+	End   int `json:"end"`
+	// Kind is "read" for what the scorer read, or "unsupported" for a number with no source.
+	Kind string `json:"kind"`
+}

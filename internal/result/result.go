@@ -1,0 +1,103 @@
+// Package result holds the shapes that every bench produces: scored records,
+// metrics and warnings. Showing, comparing, claiming and reporting work on
+// these alone and import no bench.
+package result
+
+import "time"
+
+// FormatVersion is the version of a stored Summary.
+const FormatVersion = 1
+
+// A Result is a Summary together with what it was derived from.
+type Result struct {
+	Summary
+	// Path is where the result was loaded from, as the user wrote it.
+	Path string
+	// Records is empty for a bench that gives tallies instead, and for a
+	// summary whose raw records are gone.
+	Records []Record
+	// Derived is true when the figures were just computed from raw records,
+	// and false when they were only read from a stored summary.
+	Derived bool
+	// Panels returns the bench's own charts and tables. It may be nil.
+	Panels func() []Panel
+	// Detail returns the raw text behind Records[i]. It may be nil.
+	Detail func(i int) (Detail, error)
+	// Align, if set, scores this result and another again on only the units
+	// that both can score, so that their metrics pair up.
+	Align func(other *Result) (mine, theirs *Result, err error)
+	// Source is private to the bench; Align finds the other's raw records here.
+	Source any
+}
+
+// A Summary is what summary.json and `assay show --json` hold.
+type Summary struct {
+	FormatVersion int    `json:"format_version"`
+	AssayVersion  string `json:"assay_version"`
+	// Kind is the family of bench: "label", "arith" or "winding".
+	Kind    string `json:"kind"`
+	Bench   string `json:"bench"`
+	Subject string `json:"subject"`
+	// Finding is the result in one sentence.
+	Finding string `json:"finding"`
+	// Headline is the ID of the metric that ranks subjects; empty if none has a value.
+	Headline string `json:"headline"`
+	// NotScorable is the cause and remedy when there is no score to give.
+	NotScorable string    `json:"not_scorable,omitempty"`
+	Counts      Counts    `json:"counts"`
+	Metrics     []Metric  `json:"metrics"`
+	Warnings    []Warning `json:"warnings"`
+	// Identity is what two results must share to be comparable, under names a
+	// person can read in a refusal: "questions", "ground truth", "mesh stride".
+	Identity map[string]string `json:"identity"`
+	// Settings may differ between comparable results; they are what is compared.
+	Settings map[string]string `json:"settings"`
+	// Provenance says where the result came from: digests, input hashes.
+	Provenance map[string]string `json:"provenance,omitempty"`
+	// Standing says whether the result may be published. Nil puts no limit on it.
+	Standing *Standing `json:"standing,omitempty"`
+	// Started is when the first raw record was about to be made.
+	Started time.Time `json:"started,omitzero"`
+	// Command reproduces the result, quoted for a shell.
+	Command string `json:"command,omitempty"`
+}
+
+// Counts says how much of the plan has been done. Whatever is neither complete
+// nor incomplete has not been asked yet.
+type Counts struct {
+	Planned    int64 `json:"planned"`
+	Complete   int64 `json:"complete"`
+	Incomplete int64 `json:"incomplete"`
+	// Refused is the part of Incomplete that the provider signalled as a refusal.
+	Refused int64 `json:"refused"`
+}
+
+// Standing is a subject's declared relation to the ground truth it was scored on.
+type Standing struct {
+	// Label is "independent", "shared-parent", "in-sample" or "undeclared".
+	Label string `json:"label"`
+	// Coverage is the share of the ground truth that the score rests on.
+	Coverage *float64 `json:"coverage"`
+	// AuthorConfiguration says whether the subject ran as its author set it up; nil if not recorded.
+	AuthorConfiguration *bool `json:"author_configuration"`
+	// AuthorSaw is the date on which the author saw the figures; empty if not yet.
+	AuthorSaw string `json:"author_saw"`
+}
+
+// A Warning is something that did not stop the analysis but bears on its figures.
+type Warning struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+	// Diagnosis marks a likely mistake in the input, to be shown before any figure.
+	Diagnosis bool `json:"diagnosis,omitempty"`
+}
+
+// Metric returns the metric with the given ID.
+func (s *Summary) Metric(id string) (*Metric, bool) {
+	for i := range s.Metrics {
+		if s.Metrics[i].ID == id {
+			return &s.Metrics[i], true
+		}
+	}
+	return nil, false
+}

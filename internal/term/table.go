@@ -1,0 +1,94 @@
+package term
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/jedib0t/go-pretty/v6/text"
+)
+
+const (
+	gutter = 2
+	// narrowest is how far a text column may be squeezed.
+	narrowest = 10
+)
+
+// Table writes rows under a header. The alignment has one letter a column:
+// 'l' for text, which wraps if the table is too wide, or 'r' for figures,
+// which never do.
+func (p *Printer) Table(alignment string, header []string, rows [][]string) {
+	cells := make([][]string, 0, len(rows)+1)
+	widths := make([]int, len(alignment))
+	for _, row := range append([][]string{header}, rows...) {
+		safe := make([]string, len(alignment))
+		for c := range min(len(row), len(safe)) {
+			safe[c] = Safe(row[c])
+			widths[c] = max(widths[c], columns(safe[c]))
+		}
+		cells = append(cells, safe)
+	}
+	squeeze(widths, alignment)
+	for r, row := range cells {
+		for _, line := range layOut(row, widths, alignment) {
+			if r == 0 {
+				line = p.styled(faint, line)
+			}
+			p.line(line)
+		}
+	}
+}
+
+// squeeze narrows the widest text column, a cell at a time, until the table fits.
+func squeeze(widths []int, alignment string) {
+	total := gutter * (len(widths) - 1)
+	for _, w := range widths {
+		total += w
+	}
+	for ; total > Width; total-- {
+		widest := -1
+		for c, w := range widths {
+			if alignment[c] == 'l' && w > narrowest && (widest < 0 || w > widths[widest]) {
+				widest = c
+			}
+		}
+		if widest < 0 {
+			return
+		}
+		widths[widest]--
+	}
+}
+
+func layOut(row []string, widths []int, alignment string) []string {
+	wrapped := make([][]string, len(row))
+	for c, cell := range row {
+		wrapped[c] = wrapCell(cell, widths[c])
+	}
+	lines := make([]string, len(slices.MaxFunc(wrapped, func(a, b []string) int { return len(a) - len(b) })))
+	for i := range lines {
+		var b strings.Builder
+		for c, parts := range wrapped {
+			part := ""
+			if i < len(parts) {
+				part = parts[i]
+			}
+			padding := strings.Repeat(" ", max(0, widths[c]-columns(part)))
+			if alignment[c] == 'r' {
+				part, padding = padding, part
+			}
+			b.WriteString(part + padding + strings.Repeat(" ", gutter))
+		}
+		lines[i] = strings.TrimRight(b.String(), " ")
+	}
+	return lines
+}
+
+func wrapCell(cell string, width int) []string {
+	if columns(cell) <= width {
+		return []string{cell}
+	}
+	var lines []string
+	for _, line := range wrapWords(cell, width) {
+		lines = append(lines, strings.Split(text.WrapText(line, width), "\n")...)
+	}
+	return lines
+}
