@@ -62,8 +62,11 @@ func (p *Printer) Blank() { p.line("") }
 
 // Next closes the output with the command that a user is likely to want now.
 // It is never wrapped, so that it can be pasted.
-func (p *Printer) Next(args ...string) {
-	p.line("\n" + p.styled(faint, "Next: ") + Safe(ShellJoin(args)))
+func (p *Printer) Next(args ...string) { p.NextLine(ShellJoin(args)) }
+
+// NextLine is Next for a command that is already quoted for a shell.
+func (p *Printer) NextLine(command string) {
+	p.line("\n" + p.styled(faint, "Next: ") + Safe(command))
 }
 
 const (

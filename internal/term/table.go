@@ -82,13 +82,40 @@ func layOut(row []string, widths []int, alignment string) []string {
 	return lines
 }
 
+// wrapCell keeps a cell's indent, and hangs further lines under its first.
 func wrapCell(cell string, width int) []string {
 	if columns(cell) <= width {
 		return []string{cell}
 	}
+	words := strings.TrimLeft(cell, " ")
+	indent := strings.Repeat(" ", min(len(cell)-len(words), width/4))
 	var lines []string
-	for _, line := range wrapWords(cell, width) {
-		lines = append(lines, strings.Split(text.WrapText(line, width), "\n")...)
+	for _, line := range wrapWords(words, width-len(indent)) {
+		for _, part := range breakWord(line, width-len(indent)) {
+			lines = append(lines, indent+part)
+		}
 	}
 	return lines
+}
+
+// breakWord cuts a word that is wider than its column, after punctuation where
+// it can, so that a path or a metric's ID parts at a natural place.
+func breakWord(word string, width int) []string {
+	var parts []string
+	start, seam, used := 0, 0, 0
+	for at, r := range word {
+		w := text.RuneWidth(r)
+		for used+w > width && at > start {
+			if seam <= start {
+				seam = at
+			}
+			parts = append(parts, word[start:seam])
+			start, used = seam, columns(word[seam:at])
+		}
+		used += w
+		if strings.ContainsRune(",[/|", r) {
+			seam = at + 1
+		}
+	}
+	return append(parts, word[start:])
 }

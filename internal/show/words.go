@@ -1,0 +1,123 @@
+package show
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"assay/internal/result"
+)
+
+// Name says in words what a metric counts, its slice aside: "Repeated the label (family rule)".
+func Name(m *result.Metric) string {
+	name := m.Title
+	if name == "" {
+		name = strings.ReplaceAll(m.Name, "_", " ")
+	}
+	var notes []string
+	for _, key := range slices.Sorted(maps.Keys(m.By)) {
+		if !strings.Contains(name, m.By[key]) {
+			notes = append(notes, key+" "+m.By[key])
+		}
+	}
+	if m.Unit != "" && !strings.Contains(strings.ToLower(name), m.Unit) {
+		notes = append(notes, m.Unit)
+	}
+	if len(notes) == 0 {
+		return name
+	}
+	return name + " (" + strings.Join(notes, ", ") + ")"
+}
+
+// Progress says how much of the plan the figures rest on.
+func Progress(s *result.Summary) string {
+	c := s.Counts
+	if s.Kind == "winding" {
+		return fmt.Sprintf("%s of %s pairs scorable", result.Count(c.Complete), result.Count(c.Planned))
+	}
+	text := fmt.Sprintf("%s of %s items complete", result.Count(c.Complete), result.Count(c.Planned))
+	if c.Incomplete > 0 {
+		text += ", " + result.Count(c.Incomplete) + " incomplete"
+	}
+	if c.Refused > 0 {
+		text += " (" + result.Count(c.Refused) + " refused)"
+	}
+	if left := Unasked(s); left > 0 {
+		text += ", " + result.Count(left) + " not asked yet"
+	}
+	return text
+}
+
+// Unasked counts the items that resuming a run would ask.
+func Unasked(s *result.Summary) int64 {
+	if s.Kind == "winding" {
+		return 0
+	}
+	return max(0, s.Counts.Planned-s.Counts.Complete-s.Counts.Incomplete)
+}
+
+// Cost gives the mean time and tokens of an item, or "" if none were spent.
+func Cost(records []result.Record) string {
+	var seconds, in, out float64
+	for i := range records {
+		seconds += records[i].Seconds
+		in += float64(records[i].InputTokens)
+		out += float64(records[i].OutputTokens)
+	}
+	n := float64(len(records))
+	var parts []string
+	if seconds/n >= 0.005 {
+		parts = append(parts, fmt.Sprintf("%.2f s", seconds/n))
+	}
+	if in+out > 0 {
+		parts = append(parts, result.Count(in/n)+" tokens in", result.Count(out/n)+" out")
+	}
+	return strings.Join(parts, ", ")
+}
+
+// MainMetrics returns the metrics shown without asking for all. A result that
+// marks none shows every one.
+func MainMetrics(s *result.Summary) []*result.Metric {
+	all := AllMetrics(s)
+	main := slices.DeleteFunc(slices.Clone(all), func(m *result.Metric) bool { return !m.Main })
+	if len(main) == 0 {
+		return all
+	}
+	return main
+}
+
+// AllMetrics returns every metric, each slice's together, otherwise in the bench's order.
+func AllMetrics(s *result.Summary) []*result.Metric {
+	rank := map[string]int{}
+	metrics := make([]*result.Metric, len(s.Metrics))
+	for i := range s.Metrics {
+		metrics[i] = &s.Metrics[i]
+		if _, seen := rank[s.Metrics[i].Slice]; !seen {
+			rank[s.Metrics[i].Slice] = i
+		}
+	}
+	slices.SortStableFunc(metrics, func(a, b *result.Metric) int { return rank[a.Slice] - rank[b.Slice] })
+	return metrics
+}
+
+// Basis writes what a figure rests on. Only a ratio of counts is written as a
+// fraction: an AUROC is on the same scale but has no numerator.
+func Basis(m *result.Metric) string {
+	if m.Unit == "" && m.Value != nil && (m.N == 0 || math.Abs(m.K/m.N-*m.Value) > 0.05) {
+		return "n=" + result.Count(m.N)
+	}
+	return m.Fraction()
+}
+
+// Reason says why a result has no score, unless its finding or a diagnosis already does.
+func Reason(s *result.Summary) string {
+	said := strings.Contains(s.Finding, s.NotScorable) || slices.ContainsFunc(s.Warnings, func(w result.Warning) bool {
+		return w.Diagnosis && w.Message == s.NotScorable
+	})
+	if said {
+		return ""
+	}
+	return s.NotScorable
+}
