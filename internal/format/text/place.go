@@ -1,0 +1,88 @@
+package text
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
+
+// A Place is a position in a file. Lines and columns count from 1; 0 is unknown.
+type Place struct {
+	File         string
+	Line, Column int
+}
+
+// String gives "FILE: line 3, column 7", as far as is known.
+func (p Place) String() string {
+	switch {
+	case p.Line == 0:
+		return p.File
+	case p.Column == 0:
+		return fmt.Sprintf("%s: line %d", p.File, p.Line)
+	}
+	return fmt.Sprintf("%s: line %d, column %d", p.File, p.Line, p.Column)
+}
+
+// Errorf returns an error that begins with the place.
+func (p Place) Errorf(format string, args ...any) error {
+	return fmt.Errorf("%s: %w", p, fmt.Errorf(format, args...))
+}
+
+// Position returns the line and column of a byte offset.
+func Position(data []byte, offset int64) (line, column int) {
+	before := data[:min(max(offset, 0), int64(len(data)))]
+	return 1 + bytes.Count(before, []byte("\n")), 1 + utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])
+}
+
+// Quote returns a user's value in quotes, cut short enough for a message.
+func Quote(s string) string {
+	const most = 60
+	if utf8.RuneCountInString(s) > most {
+		s = string([]rune(s)[:most]) + "…"
+	}
+	return fmt.Sprintf("%q", s)
+}
+
+// Suggest ends a message about an unknown word: `did you mean "x"?` if one of
+// the choices is near it, or else the list of choices.
+func Suggest(word string, choices []string) string {
+	best, least := "", 1+min(3, max(1, len(word)/3))
+	for _, choice := range choices {
+		if len(word) > len(choice)+3 {
+			continue
+		}
+		if d := editDistance(strings.ToLower(word), strings.ToLower(choice)); d < least {
+			best, least = choice, d
+		}
+	}
+	if best != "" {
+		return fmt.Sprintf("did you mean %q?", best)
+	}
+	const most = 24
+	if len(choices) > most {
+		choices = append(choices[:most:most], "…")
+	}
+	return "choose from: " + strings.Join(choices, ", ")
+}
+
+// editDistance counts insertions, deletions, substitutions and swaps of neighbours.
+func editDistance(a, b string) int {
+	twoAbove, above, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		twoAbove, above, row = above, row, twoAbove
+		row[0] = i + 1
+		for j := range len(b) {
+			row[j+1] = 1 + min(above[j], above[j+1], row[j])
+			if a[i] == b[j] {
+				row[j+1] = above[j]
+			} else if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
+				row[j+1] = min(row[j+1], twoAbove[j-1]+1)
+			}
+		}
+	}
+	return row[len(b)]
+}
