@@ -1,0 +1,180 @@
+package llm
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+)
+
+// Providers share statuses between causes that need opposite handling, so the
+// body decides. These patterns are matched against all of it, in lower case.
+var (
+	quotaWords = regexp.MustCompile(`insufficient_quota|credit_balance_exhausted|billing_error|billing_hard_limit|credit balance|` +
+		`spend(ing)?[ _]limit|insufficient (credits|balance)|specified api usage limits|"quotaid": *"[^"]*perday|limit: 0\b`)
+	overflowWords = regexp.MustCompile(`context_length_exceeded|exceed_context_size|prompt (is )?too long|maximum context length|` +
+		`exceeds? (the )?(model's )?(available |maximum |max )?context|longer than the (maximum model|context) length|` +
+		`input token count.*exceeds|request_too_large`)
+	blockedWords   = regexp.MustCompile(`invalid_prompt|content_filter|content_policy|content (management|filtering) policy|moderation|flagged`)
+	authWords      = regexp.MustCompile(`api_key_invalid|invalid_api_key|authentication_error|(invalid|incorrect) api key|api key (not valid|expired)`)
+	modelWords     = regexp.MustCompile(`model_not_found|(unknown|invalid|no such) model\b|not a valid model|\bmodels?\b.{0,200}(not found|does not exist)|"model: |no endpoints found for`)
+	throttleWords  = regexp.MustCompile(`rate[ _]limit|overloaded|resource_exhausted|server busy|too many requests`)
+	memoryWords    = regexp.MustCompile(`requires more system memory|unable to load model|error loading model`)
+	parameterWords = regexp.MustCompile(`temperature|max_?(completion_|output)?_?tokens|reasoning[_.]effort|thinking|\bthink\b|\beffort\b|\bseed\b|num_ctx|` +
+		`response_format|json_?schema|output_config|chat_template_kwargs|support tool|tool.choice|unsupported[_ ](parameter|value)|requested parameters`)
+)
+
+var settingFlags = []struct{ word, flag string }{
+	{"temperature", "--temperature"}, {"think", "--think"}, {"reasoning", "--think"}, {"effort", "--think"},
+	{"seed", "--model-seed"}, {"num_ctx", "--num-ctx"}, {"tokens", "--max-tokens"},
+}
+
+// classify names the failure in an error body, whichever provider wrote it.
+func classify(status int, header http.Header, body []byte) *Error {
+	const examined = 16 << 10
+	message, code := readError(body)
+	lower := strings.ToLower(string(body[:min(len(body), examined)]))
+	failure := &Error{Status: status, RetryAfter: retryAfter(header, lower), Message: cmp.Or(message, http.StatusText(status))}
+	if status/100 == 2 {
+		status = code
+	} else {
+		failure.Message = fmt.Sprintf("HTTP %d: %s", status, failure.Message)
+	}
+	failure.Kind = kindOfFailure(status, lower, failure.RetryAfter > 0)
+	switch header.Get("X-Should-Retry") {
+	case "false":
+		failure.final = true
+	case "true":
+		if failure.Kind == KindRejected {
+			failure.Kind = KindServer
+		}
+	}
+	switch failure.Kind {
+	case KindParameter:
+		failure.Remedy = parameterRemedy(strings.ToLower(message))
+	case KindModel:
+		if memoryWords.MatchString(lower) {
+			failure.Remedy = "choose a smaller model or a lower --num-ctx, and see the server's log"
+		}
+	}
+	return failure
+}
+
+// kindOfFailure takes status 0 for an error that came under status 200 with no code of its own.
+func kindOfFailure(status int, body string, waitGiven bool) Kind {
+	switch {
+	case status == http.StatusUnauthorized || status == http.StatusProxyAuthRequired:
+		return KindAuth
+	case status == http.StatusPaymentRequired && waitGiven:
+		return KindThrottled
+	case status == http.StatusPaymentRequired || quotaWords.MatchString(body):
+		return KindQuota
+	case status == http.StatusTooManyRequests || status == 529:
+		return KindThrottled
+	case status == http.StatusRequestEntityTooLarge || overflowWords.MatchString(body):
+		return KindOverflow
+	case memoryWords.MatchString(body):
+		return KindModel
+	case status >= 500 || status == http.StatusRequestTimeout || status == http.StatusConflict:
+		if throttleWords.MatchString(body) || (status == http.StatusServiceUnavailable && waitGiven) {
+			return KindThrottled
+		}
+		return KindServer
+	case blockedWords.MatchString(body):
+		return KindBlocked
+	case modelWords.MatchString(body):
+		return KindModel
+	case status == http.StatusForbidden || authWords.MatchString(body):
+		return KindAuth
+	case status == 0 && throttleWords.MatchString(body):
+		return KindThrottled
+	case status == 0 && !strings.Contains(body, "invalid_request"):
+		return KindServer
+	case parameterWords.MatchString(body):
+		return KindParameter
+	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed:
+		return KindEndpoint
+	}
+	return KindRejected
+}
+
+func parameterRemedy(message string) string {
+	for _, setting := range settingFlags {
+		if strings.Contains(message, setting.word) {
+			return "change " + setting.flag + " or leave it out"
+		}
+	}
+	if strings.Contains(message, "tool") {
+		return "choose a model and a server that support tool calls"
+	}
+	return ""
+}
+
+// readError finds the message, and any HTTP status, in each of the shapes that servers give an error.
+func readError(body []byte) (message string, code int) {
+	var value any
+	if json.Unmarshal(body, &value, lenient) != nil {
+		return string(body), 0
+	}
+	for {
+		switch v := value.(type) {
+		case string:
+			return v, code
+		case []any:
+			if len(v) == 0 {
+				return string(body), code
+			}
+			value = v[0]
+		case map[string]any:
+			if n, _ := strconv.Atoi(fmt.Sprint(v["code"])); n >= 400 && n < 600 {
+				code = n
+			}
+			value = nil
+			for _, key := range []string{"error", "message", "detail", "msg"} {
+				if value == nil {
+					value = v[key]
+				}
+			}
+		default:
+			return string(body), code
+		}
+	}
+}
+
+var retryDelay = regexp.MustCompile(`"retrydelay": *"([0-9.]+)s"`)
+
+// retryAfter reads the wait that a server asks for. Gemini puts it in the body.
+func retryAfter(header http.Header, body string) time.Duration {
+	if wait := parseWait(header.Get("Retry-After-Ms"), time.Millisecond); wait > 0 {
+		return wait
+	}
+	value := header.Get("Retry-After")
+	if wait := parseWait(value, time.Second); wait > 0 {
+		return wait
+	}
+	if until, err := http.ParseTime(value); err == nil {
+		// The server's own clock is the one that its date refers to.
+		now, err := http.ParseTime(header.Get("Date"))
+		if err != nil {
+			now = time.Now()
+		}
+		return max(until.Sub(now), 0)
+	}
+	if match := retryDelay.FindStringSubmatch(body); match != nil {
+		return parseWait(match[1], time.Second)
+	}
+	return 0
+}
+
+func parseWait(text string, unit time.Duration) time.Duration {
+	const year = 365 * 24 * time.Hour
+	if count, err := strconv.ParseFloat(strings.TrimSpace(text), 64); err == nil && count > 0 {
+		return time.Duration(min(count*float64(unit), float64(year)))
+	}
+	return 0
+}

@@ -1,0 +1,245 @@
+package llm
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"sync/atomic"
+	"time"
+)
+
+// DefaultTimeout allows for a slow local model with other calls queued before this one.
+const DefaultTimeout = 10 * time.Minute
+
+const (
+	defaultRetries = 5
+	defaultBackoff = 250 * time.Millisecond
+	maxBackoff     = 30 * time.Second
+	// throttledRetries times the usual number outlasts a limit that is counted by the minute.
+	throttledRetries = 2
+	// A longer wait than maxRetryAfter is an exhausted quota in all but name.
+	maxRetryAfter = 10 * time.Minute
+	// maxRejections unexplained refusals, with no reply yet, mean that every request is at fault.
+	maxRejections = 3
+)
+
+// Options say how a model is reached. None changes what is asked. The hooks
+// are called from every goroutine that calls Chat.
+type Options struct {
+	// BaseURL yields to the spec's own URL, and overrides the provider's environment variable.
+	BaseURL string
+	// Timeout limits each attempt; 0 means DefaultTimeout.
+	Timeout time.Duration
+	// Retries is how often a passing fault is retried; 0 means five, and a negative number never.
+	Retries int
+	// Backoff is the first wait between attempts, which then doubles; 0 means 250 ms.
+	Backoff time.Duration
+	// BeforeAttempt runs before each attempt, retries included, and may block
+	// to cap the rate. Chat returns its error unchanged.
+	BeforeAttempt func(ctx context.Context) error
+	// OnRetry hears of each failure that will be retried, and of the wait before
+	// that. Its Kind is KindThrottled if the server asks for less traffic.
+	OnRetry func(failure *Error, wait time.Duration)
+	// Getenv replaces os.Getenv as the source of keys and endpoints.
+	Getenv func(name string) string
+}
+
+// A Description is what a server says of a model. Any field may be empty.
+type Description struct {
+	Digest       string `json:"digest,omitempty"`
+	Quantisation string `json:"quantisation,omitempty"`
+	// Warnings are for the user to see before the run begins.
+	Warnings []string `json:"-"`
+}
+
+// A provider makes single attempts. Its failures are *Error.
+type provider interface {
+	chat(ctx context.Context, req Request) (Reply, error)
+	describe(ctx context.Context) (Description, error)
+	remedy(kind Kind) string
+	site() site
+	close() error
+}
+
+// A site is where a provider's model runs.
+type site struct {
+	name    string
+	local   bool
+	secrets secrets
+}
+
+// A Client is a Model behind a provider, with retries. It is safe for concurrent use.
+type Client struct {
+	spec     Spec
+	settings Settings
+	options  Options
+	provider provider
+	site     site
+
+	// reached is set once the server has been heard from, and replied once it has answered a chat.
+	reached, replied atomic.Bool
+	rejections       atomic.Int32
+}
+
+// Open binds a subject to its settings. It calls nothing; Describe does.
+func Open(spec Spec, settings Settings, options Options) (*Client, error) {
+	if err := settings.Validate(); err != nil {
+		return nil, err
+	}
+	if options.Timeout < 0 {
+		return nil, errors.New("--timeout must be more than 0")
+	}
+	settings = settings.WithDefaults(spec.Provider)
+	options.BaseURL = cmp.Or(spec.URL, options.BaseURL)
+	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
+	options.Retries = cmp.Or(options.Retries, defaultRetries)
+	options.Backoff = cmp.Or(options.Backoff, defaultBackoff)
+	if options.Getenv == nil {
+		options.Getenv = os.Getenv
+	}
+	open, known := openers[spec.Provider]
+	if !known {
+		return nil, fmt.Errorf("%s is not a model that can be called here; name one such as ollama:qwen3:4b", spec)
+	}
+	provider, err := open(spec.Name, settings, options)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", spec, err)
+	}
+	return &Client{spec: spec, settings: settings, options: options, provider: provider, site: provider.site()}, nil
+}
+
+var openers = map[string]func(name string, settings Settings, options Options) (provider, error){
+	Ollama: openOllama,
+	OpenAI: openOpenAI,
+}
+
+// Settings returns the settings in force, with the provider's defaults filled in.
+func (c *Client) Settings() Settings { return c.settings }
+
+// Endpoint returns where the model is reached, without credentials.
+func (c *Client) Endpoint() string { return c.site.name }
+
+// Local reports whether the model runs on this machine or its private network.
+func (c *Client) Local() bool { return c.site.local }
+
+// Close releases the client's connections and processes.
+func (c *Client) Close() error { return c.provider.close() }
+
+// Describe asks the server about the model, at no cost in tokens. It fails only
+// for a fatal cause; a server that cannot say gives an empty Description.
+func (c *Client) Describe(ctx context.Context) (Description, error) {
+	const patience = 15 * time.Second
+	limited, cancel := context.WithTimeout(ctx, min(patience, c.options.Timeout))
+	defer cancel()
+	description, err := c.provider.describe(limited)
+	if ctx.Err() != nil {
+		return Description{}, ctx.Err()
+	}
+	if failure, ok := errors.AsType[*Error](err); ok && failure.Kind.Fatal() {
+		return Description{}, c.explain(failure)
+	}
+	if err == nil {
+		c.reached.Store(true)
+	}
+	if c.settings.NumCtx != 0 && c.spec.Provider != Ollama && c.spec.Provider != Exec {
+		description.Warnings = append(description.Warnings,
+			fmt.Sprintf("--num-ctx has no effect on %s: only ollama: can set the context size", c.spec))
+	}
+	c.site.secrets.scrubDescription(&description)
+	return description, nil
+}
+
+// Chat asks until there is a reply, a failure that waiting will not mend, or no
+// retry left. Its error is an *Error, ctx's own, or BeforeAttempt's.
+func (c *Client) Chat(ctx context.Context, req Request) (Reply, error) {
+	var faults, throttles int
+	for {
+		if before := c.options.BeforeAttempt; before != nil {
+			if err := before(ctx); err != nil {
+				return Reply{}, err
+			}
+		}
+		reply, failure := c.attempt(ctx, req)
+		switch {
+		case failure == nil:
+			return reply, nil
+		case ctx.Err() != nil:
+			return Reply{}, ctx.Err()
+		}
+
+		used, allowed := &faults, c.options.Retries
+		if failure.Kind == KindThrottled {
+			used, allowed = &throttles, throttledRetries*allowed
+		}
+		// A server that was there a moment ago may be restarting.
+		restarting := failure.Kind == KindUnreachable && c.reached.Load()
+		if failure.final || *used >= allowed || (!failure.Kind.transient() && !restarting) {
+			return Reply{}, c.explain(failure)
+		}
+		wait := c.backoff(*used, failure.RetryAfter)
+		*used++
+		if c.options.OnRetry != nil {
+			c.options.OnRetry(c.explain(failure), wait)
+		}
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return Reply{}, ctx.Err()
+		}
+	}
+}
+
+func (c *Client) attempt(ctx context.Context, req Request) (Reply, *Error) {
+	ctx, cancel := context.WithTimeout(ctx, c.options.Timeout)
+	defer cancel()
+	reply, err := c.provider.chat(ctx, req)
+	if err == nil {
+		c.reached.Store(true)
+		c.replied.Store(true)
+		c.site.secrets.scrubReply(&reply)
+		return reply, nil
+	}
+	failure, ok := errors.AsType[*Error](err)
+	if !ok {
+		failure = &Error{Kind: KindRejected, Message: err.Error()}
+	}
+	switch {
+	case failure.Kind == KindTimeout:
+		failure.Message = "no reply within " + c.options.Timeout.String()
+	case failure.Kind == KindRejected && !c.replied.Load() && c.rejections.Add(1) >= maxRejections:
+		failure.Kind = KindParameter
+	case failure.Kind.transient() && failure.RetryAfter > maxRetryAfter:
+		failure.Kind = KindQuota
+		failure.Remedy = fmt.Sprintf("the server asks for a wait of %s; then run the same command again", failure.RetryAfter.Round(time.Second))
+	}
+	return Reply{}, failure
+}
+
+// backoff never undercuts the server's own wish. The jitter keeps concurrent calls from returning together.
+func (c *Client) backoff(retry int, asked time.Duration) time.Duration {
+	if asked > 0 {
+		return asked + rand.N(min(asked/8, time.Second)+1)
+	}
+	wait := min(c.options.Backoff<<min(retry, 20), maxBackoff)
+	return wait - rand.N(wait/4+1)
+}
+
+var commonRemedies = map[Kind]string{
+	KindQuota:     "add credit or wait for it to renew, then run the same command again",
+	KindParameter: "check the model's name, and leave out any setting that it does not take",
+	KindTimeout:   "raise --timeout or lower --concurrency",
+	KindThrottled: "lower --concurrency or set --rpm",
+	KindTooLarge:  "set --max-tokens",
+}
+
+// explain makes a failure fit to show: named, with a remedy, free of keys, and short.
+func (c *Client) explain(failure *Error) *Error {
+	const longest = 600
+	failure.Subject = c.spec.String()
+	failure.Message = abridge(c.site.secrets.scrub(failure.Message), longest)
+	failure.Remedy = c.site.secrets.scrub(cmp.Or(failure.Remedy, c.provider.remedy(failure.Kind), commonRemedies[failure.Kind]))
+	return failure
+}

@@ -1,0 +1,107 @@
+package llm
+
+import (
+	"errors"
+	"time"
+)
+
+// A Kind is a class of failure, the same for every provider.
+type Kind string
+
+// These kinds would fail every item alike, so they stop a run.
+const (
+	KindAuth        Kind = "auth"
+	KindModel       Kind = "unknown_model"
+	KindUnreachable Kind = "unreachable"
+	// KindEndpoint is a server that answers, but not in the provider's protocol.
+	KindEndpoint  Kind = "endpoint"
+	KindQuota     Kind = "quota"
+	KindParameter Kind = "parameter"
+)
+
+// These kinds are one call's own. The last four reach a caller only once the retries are used up.
+const (
+	KindOverflow Kind = "context_overflow"
+	KindBlocked  Kind = "blocked"
+	KindTimeout  Kind = "timeout"
+	// KindRejected is a request refused for a reason that names no setting.
+	KindRejected  Kind = "rejected"
+	KindTooLarge  Kind = "too_large"
+	KindThrottled Kind = "throttled"
+	KindServer    Kind = "server"
+	KindNetwork   Kind = "network"
+	KindMalformed Kind = "malformed"
+)
+
+var kindPhrases = map[Kind]string{
+	KindAuth:        "the key was refused",
+	KindModel:       "the model is not available",
+	KindUnreachable: "cannot be reached",
+	KindEndpoint:    "the endpoint is wrong",
+	KindQuota:       "the quota is used up",
+	KindParameter:   "the request was rejected",
+	KindOverflow:    "the prompt does not fit the model's context",
+	KindBlocked:     "the provider's policy blocked the prompt",
+	KindTimeout:     "timed out",
+	KindRejected:    "the request was rejected",
+	KindTooLarge:    "the reply is too large",
+	KindThrottled:   "throttled",
+	KindServer:      "the server failed",
+	KindNetwork:     "the connection broke",
+	KindMalformed:   "the reply cannot be read",
+}
+
+// Fatal reports whether a failure of this kind should stop a run.
+func (k Kind) Fatal() bool {
+	switch k {
+	case KindAuth, KindModel, KindUnreachable, KindEndpoint, KindQuota, KindParameter:
+		return true
+	}
+	return false
+}
+
+func (k Kind) transient() bool {
+	return k == KindThrottled || k == KindServer || k == KindNetwork || k == KindMalformed
+}
+
+// An Error is a call that gave no reply. It never holds a key.
+type Error struct {
+	Kind Kind
+	// Subject is the model's spec.
+	Subject string
+	// Status is the HTTP status, or 0.
+	Status int
+	// Message is the cause, mostly in the server's own words.
+	Message string
+	Remedy  string
+	// RetryAfter is the wait that the server asked for, or 0.
+	RetryAfter time.Duration
+
+	// final is set when the server said not to try again.
+	final bool
+}
+
+func (e *Error) Error() string {
+	text := kindPhrases[e.Kind]
+	if e.Subject != "" {
+		text = e.Subject + ": " + text
+	}
+	if e.Message != "" {
+		text += ": " + e.Message
+	}
+	if e.Remedy != "" {
+		text += "; " + e.Remedy
+	}
+	return text
+}
+
+// KindOf returns the kind of the Error in err's chain, or "".
+func KindOf(err error) Kind {
+	if failure, ok := errors.AsType[*Error](err); ok {
+		return failure.Kind
+	}
+	return ""
+}
+
+// IsFatal reports whether err means that a run should stop now.
+func IsFatal(err error) bool { return KindOf(err).Fatal() }

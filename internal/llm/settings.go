@@ -1,0 +1,97 @@
+package llm
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Settings say how a model samples. A zero field leaves the choice to the server.
+type Settings struct {
+	Temperature *float64 `json:"temperature,omitempty"`
+	// Think is ThinkOn, ThinkOff, or an effort such as "low".
+	Think string `json:"think,omitempty"`
+	// MaxTokens limits a reply, its reasoning included.
+	MaxTokens int `json:"max_tokens,omitempty"`
+	// NumCtx is Ollama's context size.
+	NumCtx int    `json:"num_ctx,omitempty"`
+	Seed   *int64 `json:"seed,omitempty"`
+}
+
+// The values of Settings.Think that name no effort.
+const (
+	ThinkOn  = "on"
+	ThinkOff = "off"
+)
+
+var thinkValues = []string{ThinkOn, ThinkOff, "minimal", "low", "medium", "high", "xhigh", "max"}
+
+const (
+	// DefaultNumCtx is always sent to Ollama, whose own default depends on the machine.
+	DefaultNumCtx = 8192
+	// defaultAnthropicMaxTokens stands in because that API requires a limit.
+	defaultAnthropicMaxTokens = 8192
+)
+
+// ParseThink reads a reasoning setting as the user writes it.
+func ParseThink(text string) (string, error) {
+	switch word := strings.ToLower(text); {
+	case word == "true" || word == "yes":
+		return ThinkOn, nil
+	case word == "false" || word == "no" || word == "none":
+		return ThinkOff, nil
+	case slices.Contains(thinkValues, word):
+		return word, nil
+	}
+	return "", fmt.Errorf("choose one of: %s", strings.Join(thinkValues, ", "))
+}
+
+// WithDefaults returns the settings that Open really sends to a provider. These are the ones to record.
+func (s Settings) WithDefaults(provider string) Settings {
+	if provider == Ollama && s.NumCtx == 0 {
+		s.NumCtx = DefaultNumCtx
+	}
+	if provider == Anthropic && s.MaxTokens == 0 {
+		s.MaxTokens = defaultAnthropicMaxTokens
+	}
+	return s
+}
+
+// Map returns the settings that are set, under their JSON names.
+func (s Settings) Map() map[string]string {
+	set := map[string]string{}
+	if s.Temperature != nil {
+		set["temperature"] = strconv.FormatFloat(*s.Temperature, 'g', -1, 64)
+	}
+	if s.Think != "" {
+		set["think"] = s.Think
+	}
+	if s.MaxTokens != 0 {
+		set["max_tokens"] = strconv.Itoa(s.MaxTokens)
+	}
+	if s.NumCtx != 0 {
+		set["num_ctx"] = strconv.Itoa(s.NumCtx)
+	}
+	if s.Seed != nil {
+		set["seed"] = strconv.FormatInt(*s.Seed, 10)
+	}
+	return set
+}
+
+// Validate refuses values that no provider takes.
+func (s Settings) Validate() error {
+	switch t := s.Temperature; {
+	case t != nil && (*t < 0 || math.IsNaN(*t) || math.IsInf(*t, 0)):
+		return errors.New("--temperature must be a number of 0 or more")
+	case s.Think != "" && !slices.Contains(thinkValues, s.Think):
+		return fmt.Errorf("--think must be one of: %s", strings.Join(thinkValues, ", "))
+	case s.MaxTokens < 0:
+		return errors.New("--max-tokens must be 1 or more")
+	case s.NumCtx < 0:
+		return errors.New("--num-ctx must be 1 or more")
+	}
+	return nil
+}

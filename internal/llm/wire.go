@@ -1,0 +1,77 @@
+package llm
+
+import (
+	"bytes"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// functionTool declares a tool to OpenAI or Ollama.
+type functionTool struct {
+	Type     string `json:"type"`
+	Function Tool   `json:"function"`
+}
+
+func functionTools(tools []Tool) []functionTool {
+	declared := make([]functionTool, len(tools))
+	for i, tool := range tools {
+		tool.Parameters = []byte(parametersOf(tool))
+		declared[i] = functionTool{Type: "function", Function: tool}
+	}
+	return declared
+}
+
+func parametersOf(tool Tool) jsontext.Value {
+	if len(tool.Parameters) == 0 {
+		return jsontext.Value(`{"type":"object","properties":{}}`)
+	}
+	return jsontext.Value(tool.Parameters)
+}
+
+// argumentsObject is for APIs that take arguments only as an object, which a model's own may not be.
+func argumentsObject(arguments string) jsontext.Value {
+	if value := jsontext.Value(arguments); value.Kind() == '{' && value.IsValid() {
+		return value
+	}
+	return jsontext.Value("{}")
+}
+
+// argumentsText takes arguments as a JSON string or as an object, since compatible servers give either.
+func argumentsText(value jsontext.Value) string {
+	var text string
+	if value.Kind() == '"' && json.Unmarshal(value, &text, lenient) == nil {
+		return text
+	}
+	if !present(value) {
+		return "{}"
+	}
+	return string(bytes.ToValidUTF8(value, []byte("\uFFFD")))
+}
+
+// callID gives a call that has no ID one that is unique in its conversation.
+func callID(given string, req Request, index int) string {
+	if given != "" {
+		return given
+	}
+	return "call_" + strconv.Itoa(len(req.Messages)) + "_" + strconv.Itoa(index)
+}
+
+// finishOf is the finish of a turn that the model ended by itself.
+func finishOf(calls []ToolCall) Finish {
+	if len(calls) > 0 {
+		return FinishTools
+	}
+	return FinishStop
+}
+
+// listSome names the first few of a server's models.
+func listSome(names []string) string {
+	const shown = 8
+	if len(names) > shown {
+		return strings.Join(names[:shown], ", ") + " and " + strconv.Itoa(len(names)-shown) + " more"
+	}
+	return strings.Join(names, ", ")
+}
