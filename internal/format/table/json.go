@@ -1,0 +1,62 @@
+package table
+
+import (
+	"bytes"
+	"encoding/json"
+	"regexp"
+
+	"assay/internal/format/text"
+)
+
+var jsonStart = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`)
+
+// parseJSON makes a row of each object, under a header of every key in order
+// of appearance. A nested value keeps its JSON text, and null is an empty cell.
+func (s *Sheet) parseJSON(data []byte) error {
+	var header []Cell
+	columns, total := map[string]int{}, 0
+	for record, err := range text.JSONLinesFrom(s.File, bytes.NewReader(data)) {
+		if err != nil {
+			return err
+		}
+		decoder := json.NewDecoder(bytes.NewReader(record.Raw))
+		if open, _ := decoder.Token(); open != json.Delim('{') {
+			return record.Errorf(`each record should be an object, such as {"name": "value"}`)
+		}
+		cells := make([]Cell, len(header))
+		for decoder.More() {
+			token, _ := decoder.Token()
+			key, _ := token.(string)
+			var value json.RawMessage
+			if err := decoder.Decode(&value); err != nil {
+				return record.Errorf("%w", err)
+			}
+			if _, known := columns[key]; !known {
+				columns[key] = len(header)
+				header, cells = append(header, Cell{Text: key}), append(cells, Cell{})
+			}
+			if cells[columns[key]].Text != "" {
+				return record.Errorf("the key %s occurs twice; keep one", text.Quote(key))
+			}
+			cells[columns[key]] = jsonCell(value)
+		}
+		if total += len(cells); total > MaxCells {
+			return s.tooManyCells()
+		}
+		s.add(record.Line, cells)
+	}
+	if rows := s.Rows; len(rows) > 0 {
+		s.Rows = nil
+		s.add(rows[0].Line, header)
+		s.Rows = append(s.Rows, rows...)
+	}
+	return nil
+}
+
+func jsonCell(value json.RawMessage) Cell {
+	var s string
+	if json.Unmarshal(value, &s) == nil {
+		return Cell{Text: s}
+	}
+	return Cell{Text: string(value), Numeric: value[0] == '-' || '0' <= value[0] && value[0] <= '9'}
+}

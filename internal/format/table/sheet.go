@@ -1,0 +1,189 @@
+// Package table reads CSV, workbooks and JSON Lines as rows of cells that know
+// their place. Read gives the grid as it was saved; Sheet.Table finds the header
+// under any title rows; Numbers reads figures in the file's own convention.
+// What the columns mean is left to the caller.
+package table
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"assay/internal/format/text"
+)
+
+const (
+	// MaxSize is the size of the largest file.
+	MaxSize = 64 * text.MB
+	// MaxCells is the most cells, empty ones included, that a file may hold.
+	MaxCells = 10_000_000
+)
+
+// Options settle what a file leaves open. The zero value detects everything.
+type Options struct {
+	// Separator divides a text file's cells; ' ' means any run of blanks.
+	Separator rune
+	// Stdin, if set, is read when the path is "-".
+	Stdin io.Reader
+}
+
+// A Sheet is one grid: a whole text file, or one sheet of a workbook.
+type Sheet struct {
+	File string
+	// Name is empty outside a workbook.
+	Name string
+	// Hidden says that the workbook does not show this sheet.
+	Hidden bool
+	// Separator is 0 for a workbook and for JSON, whose keys make the first row.
+	Separator rune
+	// Rows leaves out the blank rows; a gap in Line shows where they were.
+	Rows []Row
+}
+
+// A Row is one line of a sheet.
+type Row struct {
+	// Line counts from 1.
+	Line  int
+	Cells []Cell
+	sheet *Sheet
+}
+
+// A Cell is one value and its place.
+type Cell struct {
+	// Text has no surrounding blanks. A workbook's dates are in ISO form.
+	Text string
+	// Line and Column count from 1.
+	Line, Column int32
+	// Numeric says that the file stored a number, not text that looks like one.
+	Numeric bool
+	sheet   *Sheet
+}
+
+// Read returns the sheets of a file that have anything in them: at least one.
+// The format follows from the content, whatever the file is called.
+func Read(path string, options Options) ([]*Sheet, error) {
+	data, err := text.ReadBytes(path, options.Stdin, MaxSize)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(text.Name(path), data, options)
+}
+
+// Parse is Read for raw bytes at hand.
+func Parse(file string, data []byte, options Options) ([]*Sheet, error) {
+	sheets, err := parse(file, data, options)
+	if err != nil {
+		return nil, err
+	}
+	sheets = slices.DeleteFunc(sheets, func(s *Sheet) bool { return len(s.Rows) == 0 })
+	if len(sheets) == 0 {
+		return nil, fmt.Errorf("%s: the file is empty", file)
+	}
+	return sheets, nil
+}
+
+func parse(file string, data []byte, options Options) ([]*Sheet, error) {
+	if bytes.HasPrefix(data, []byte("PK\x03\x04")) {
+		return parseWorkbook(file, data)
+	}
+	data, err := text.Decode(data)
+	if err != nil {
+		return nil, text.FileError(file, err)
+	}
+	sheet := &Sheet{File: file}
+	if isJSON(file, data) {
+		return []*Sheet{sheet}, sheet.parseJSON(data)
+	}
+	return []*Sheet{sheet}, sheet.parseDelimited(string(data), options.Separator)
+}
+
+func isJSON(file string, data []byte) bool {
+	switch strings.ToLower(filepath.Ext(file)) {
+	case ".json", ".jsonl", ".ndjson":
+		return true
+	}
+	return jsonStart.Match(data[:min(len(data), 1024)])
+}
+
+// add keeps a row unless it is blank.
+func (s *Sheet) add(line int, cells []Cell) {
+	blank := true
+	for i := range cells {
+		cell := &cells[i]
+		cell.Text = strings.TrimFunc(cell.Text, isBlank)
+		cell.Line, cell.Column, cell.sheet = int32(line), int32(i+1), s
+		blank = blank && cell.Text == ""
+	}
+	if !blank {
+		s.Rows = append(s.Rows, Row{line, cells, s})
+	}
+}
+
+func (s *Sheet) tooManyCells() error {
+	return s.Errorf("more than the limit of %d million cells; split the file, or delete its empty rows and columns", MaxCells/1_000_000)
+}
+
+// Place names the file, and the sheet if it is in a workbook.
+func (s *Sheet) Place() string {
+	if s.Name == "" {
+		return s.File
+	}
+	return fmt.Sprintf("%s: sheet %q", s.File, s.Name)
+}
+
+// Errorf returns an error that begins with the sheet's place.
+func (s *Sheet) Errorf(format string, args ...any) error { return errorAt(s.Place(), format, args) }
+
+// Cell returns the cell at an index from 0. Outside the row, as for the index
+// -1 of a column that was not found, it is an empty cell.
+func (r Row) Cell(index int) Cell {
+	if index >= 0 && index < len(r.Cells) {
+		return r.Cells[index]
+	}
+	return Cell{Line: int32(r.Line), Column: int32(max(index+1, 0)), sheet: r.sheet}
+}
+
+// Filled returns the cells that are not empty.
+func (r Row) Filled() []Cell {
+	return slices.DeleteFunc(slices.Clone(r.Cells), func(c Cell) bool { return c.Text == "" })
+}
+
+// Place names the file and the line.
+func (r Row) Place() string { return r.Cell(-1).Place() }
+
+// Errorf returns an error that begins with the row's place.
+func (r Row) Errorf(format string, args ...any) error { return errorAt(r.Place(), format, args) }
+
+// Place is `f.csv: line 3, column 2` or `f.xlsx: sheet "A", cell B3`.
+func (c Cell) Place() string {
+	switch s := c.sheet; {
+	case s == nil:
+		return text.Quote(c.Text)
+	case s.Name != "" && c.Column == 0:
+		return fmt.Sprintf("%s, row %d", s.Place(), c.Line)
+	case s.Name != "":
+		return fmt.Sprintf("%s, cell %s", s.Place(), cellName(int(c.Column), int(c.Line)))
+	case s.Separator == 0 && c.Column > 0 && len(s.Rows) > 0:
+		return fmt.Sprintf("%s: line %d, key %s", s.File, c.Line, text.Quote(s.Rows[0].Cell(int(c.Column)-1).Text))
+	}
+	return text.Place{File: c.sheet.File, Line: int(c.Line), Column: int(c.Column)}.String()
+}
+
+// Errorf returns an error that begins with the cell's place.
+func (c Cell) Errorf(format string, args ...any) error { return errorAt(c.Place(), format, args) }
+
+func errorAt(place, format string, args []any) error {
+	return fmt.Errorf("%s: %w", place, fmt.Errorf(format, args...))
+}
+
+func cellName(column, row int) string {
+	letters := ""
+	for ; column > 0; column = (column - 1) / 26 {
+		letters = string(rune('A'+(column-1)%26)) + letters
+	}
+	return letters + strconv.Itoa(row)
+}
