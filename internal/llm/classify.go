@@ -2,6 +2,7 @@ package llm
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net/http"
 	"regexp"
@@ -177,4 +178,17 @@ func parseWait(text string, unit time.Duration) time.Duration {
 		return time.Duration(min(count*float64(unit), float64(year)))
 	}
 	return 0
+}
+
+// preflightError drops the failures that a listing can have while chat works:
+// a proxy without that route, or a key that may not list.
+func preflightError(err error) error {
+	failure, ok := errors.AsType[*Error](err)
+	switch {
+	case !ok || failure.Status == 0:
+		return err
+	case failure.Kind == KindAuth && failure.Status != http.StatusForbidden && !strings.Contains(failure.Message, "scope"):
+		return err
+	}
+	return nil
 }

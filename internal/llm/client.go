@@ -112,8 +112,11 @@ func Open(spec Spec, settings Settings, options Options) (*Client, error) {
 }
 
 var openers = map[string]func(name string, settings Settings, options Options) (provider, error){
-	Ollama: openOllama,
-	OpenAI: openOpenAI,
+	Ollama:    openOllama,
+	OpenAI:    openOpenAI,
+	Anthropic: openAnthropic,
+	Gemini:    openGemini,
+	Exec:      openProgram,
 }
 
 // Settings returns the settings in force, with the provider's defaults filled in.

@@ -14,7 +14,9 @@ const (
 	KindModel       Kind = "unknown_model"
 	KindUnreachable Kind = "unreachable"
 	// KindEndpoint is a server that answers, but not in the provider's protocol.
-	KindEndpoint  Kind = "endpoint"
+	KindEndpoint Kind = "endpoint"
+	// KindProgram is an exec: subject that fails before its first reply.
+	KindProgram   Kind = "program"
 	KindQuota     Kind = "quota"
 	KindParameter Kind = "parameter"
 )
@@ -38,6 +40,7 @@ var kindPhrases = map[Kind]string{
 	KindModel:       "the model is not available",
 	KindUnreachable: "cannot be reached",
 	KindEndpoint:    "the endpoint is wrong",
+	KindProgram:     "does not work",
 	KindQuota:       "the quota is used up",
 	KindParameter:   "the request was rejected",
 	KindOverflow:    "the prompt does not fit the model's context",
@@ -54,7 +57,7 @@ var kindPhrases = map[Kind]string{
 // Fatal reports whether a failure of this kind should stop a run.
 func (k Kind) Fatal() bool {
 	switch k {
-	case KindAuth, KindModel, KindUnreachable, KindEndpoint, KindQuota, KindParameter:
+	case KindAuth, KindModel, KindUnreachable, KindEndpoint, KindProgram, KindQuota, KindParameter:
 		return true
 	}
 	return false

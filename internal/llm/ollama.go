@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net"
 	"strings"
 
@@ -158,7 +159,7 @@ func (o *ollama) describe(ctx context.Context) (Description, error) {
 	var names []string
 	for _, model := range tags.Models {
 		if strings.EqualFold(model.Name, o.model) || strings.EqualFold(model.Name, o.model+":latest") {
-			return Description{Digest: model.Digest, Quantisation: model.Details.Quantisation}, nil
+			return Description{Digest: model.Digest, Quantisation: model.Details.Quantisation, Warnings: o.versionWarnings(ctx)}, nil
 		}
 		names = append(names, model.Name)
 	}
@@ -173,17 +174,20 @@ func (o *ollama) describe(ctx context.Context) (Description, error) {
 	return Description{}, nil
 }
 
-// preflightError drops the failures that a listing can have while chat works:
-// a proxy without that route, or a key that may not list.
-func preflightError(err error) error {
-	failure, ok := errors.AsType[*Error](err)
-	switch {
-	case !ok || failure.Status == 0:
-		return err
-	case failure.Kind == KindAuth && failure.Status != 403 && !strings.Contains(failure.Message, "scope"):
-		return err
+// versionWarnings covers servers from before late 2025, which ignore truncate and shift.
+func (o *ollama) versionWarnings(ctx context.Context) []string {
+	var server struct {
+		faulty
+		Version string `json:"version"`
 	}
-	return nil
+	var minor int
+	if o.call(ctx, "/api/version", nil, &server) != nil {
+		return nil
+	}
+	if _, err := fmt.Sscanf(server.Version, "0.%d.", &minor); err != nil || minor == 0 || minor >= 13 {
+		return nil
+	}
+	return []string{fmt.Sprintf("Ollama 0.%d may cut a long prompt without saying so; upgrade it to 0.13 or later", minor)}
 }
 
 func (o *ollama) remedy(kind Kind) string {

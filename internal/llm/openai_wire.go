@@ -90,37 +90,6 @@ func (o *openAI) request(req Request, known quirks) *openAIRequest {
 	return body
 }
 
-// strictSchema reports whether OpenAI's strict mode would take a schema: an
-// object at the root, and every object closed, with all its properties required.
-func strictSchema(schema []byte) bool {
-	var root map[string]any
-	return json.Unmarshal(schema, &root, lenient) == nil && root["type"] == "object" && root["anyOf"] == nil && closedSchema(root)
-}
-
-func closedSchema(node any) bool {
-	switch node := node.(type) {
-	case []any:
-		for _, child := range node {
-			if !closedSchema(child) {
-				return false
-			}
-		}
-	case map[string]any:
-		properties, _ := node["properties"].(map[string]any)
-		required, _ := node["required"].([]any)
-		if node["oneOf"] != nil || node["allOf"] != nil ||
-			(node["type"] == "object" && (node["additionalProperties"] != false || len(required) != len(properties))) {
-			return false
-		}
-		for _, child := range node {
-			if !closedSchema(child) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
 type openAIAnswer struct {
 	faulty
 	Choices []struct {

@@ -51,12 +51,14 @@ func argumentsText(value jsontext.Value) string {
 	return string(bytes.ToValidUTF8(value, []byte("\uFFFD")))
 }
 
+const madeUpID = "assay_"
+
 // callID gives a call that has no ID one that is unique in its conversation.
 func callID(given string, req Request, index int) string {
 	if given != "" {
 		return given
 	}
-	return "call_" + strconv.Itoa(len(req.Messages)) + "_" + strconv.Itoa(index)
+	return madeUpID + strconv.Itoa(len(req.Messages)) + "_" + strconv.Itoa(index)
 }
 
 // finishOf is the finish of a turn that the model ended by itself.
@@ -74,4 +76,32 @@ func listSome(names []string) string {
 		return strings.Join(names[:shown], ", ") + " and " + strconv.Itoa(len(names)-shown) + " more"
 	}
 	return strings.Join(names, ", ")
+}
+
+// systemText joins the system turns, for APIs that take them apart from the conversation.
+func systemText(req Request) string {
+	var texts []string
+	for _, m := range req.Messages {
+		if m.Role == System {
+			texts = append(texts, m.Content)
+		}
+	}
+	return strings.Join(texts, "\n\n")
+}
+
+// replayed returns a turn's parts as the provider sent them, signatures and
+// all, or nil if there are none or the caller has changed the turn since.
+func replayed(m Message, read func(parts []byte) (Reply, error)) []any {
+	var raw []jsontext.Value
+	if len(m.Replay) == 0 || json.Unmarshal(m.Replay, &raw, lenient) != nil {
+		return nil
+	}
+	if sent, err := read(m.Replay); err != nil || sent.Text != m.Content || len(sent.ToolCalls) != len(m.ToolCalls) {
+		return nil
+	}
+	var parts []any
+	for _, part := range raw {
+		parts = append(parts, part)
+	}
+	return parts
 }

@@ -1,0 +1,223 @@
+package llm
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+	"sync/atomic"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// anthropic speaks the Messages API.
+type anthropic struct {
+	*server
+	model    string
+	settings Settings
+	// budgeted is set once the model is known to think only to a fixed budget.
+	budgeted atomic.Bool
+}
+
+func openAnthropic(model string, settings Settings, options Options) (provider, error) {
+	if settings.Seed != nil {
+		return nil, errors.New("this API takes no seed; leave out --model-seed")
+	}
+	_, fromEnv := firstSet(options.Getenv, "ANTHROPIC_BASE_URL")
+	base, err := parseEndpoint(cmp.Or(options.BaseURL, fromEnv, "https://api.anthropic.com"))
+	if err != nil {
+		return nil, err
+	}
+	base.Path = strings.TrimSuffix(strings.TrimSuffix(base.Path, "/messages"), "/v1")
+	a := &anthropic{server: newServer(base), model: model, settings: settings}
+	a.header.Set("Anthropic-Version", "2023-06-01")
+	return a, errors.Join(
+		a.useKey(options.Getenv, "Authorization", "Bearer ", "ANTHROPIC_AUTH_TOKEN"),
+		a.useKey(options.Getenv, "X-Api-Key", "", "ANTHROPIC_API_KEY"))
+}
+
+type anthropicRequest struct {
+	Model       string             `json:"model"`
+	MaxTokens   int                `json:"max_tokens"`
+	System      string             `json:"system,omitzero"`
+	Messages    []anthropicMessage `json:"messages"`
+	Tools       []anthropicTool    `json:"tools,omitempty"`
+	Temperature *float64           `json:"temperature,omitzero"`
+	Thinking    struct {
+		Type   string `json:"type"`
+		Budget int    `json:"budget_tokens,omitzero"`
+	} `json:"thinking,omitzero"`
+	Output struct {
+		Effort string `json:"effort,omitzero"`
+		Format struct {
+			Type   string         `json:"type"`
+			Schema jsontext.Value `json:"schema"`
+		} `json:"format,omitzero"`
+	} `json:"output_config,omitzero"`
+}
+
+type anthropicMessage struct {
+	Role    string `json:"role"`
+	Content []any  `json:"content"`
+}
+
+type anthropicTool struct {
+	Name        string         `json:"name"`
+	Description string         `json:"description,omitzero"`
+	Schema      jsontext.Value `json:"input_schema"`
+}
+
+type anthropicBlock struct {
+	Type      string         `json:"type"`
+	Text      string         `json:"text,omitzero"`
+	Thinking  string         `json:"thinking,omitzero"`
+	ID        string         `json:"id,omitzero"`
+	Name      string         `json:"name,omitzero"`
+	Input     jsontext.Value `json:"input,omitzero"`
+	ToolUseID string         `json:"tool_use_id,omitzero"`
+	Content   any            `json:"content,omitzero"`
+}
+
+type anthropicAnswer struct {
+	faulty
+	Content    jsontext.Value `json:"content"`
+	StopReason string         `json:"stop_reason"`
+	Usage      struct {
+		Input        int `json:"input_tokens"`
+		CacheWritten int `json:"cache_creation_input_tokens"`
+		CacheRead    int `json:"cache_read_input_tokens"`
+		Output       int `json:"output_tokens"`
+		Details      struct {
+			Thinking int `json:"thinking_tokens"`
+		} `json:"output_tokens_details"`
+	} `json:"usage"`
+}
+
+func (a *anthropic) request(req Request, budgeted bool) *anthropicRequest {
+	const leastBudget = 1024
+	s := a.settings
+	body := &anthropicRequest{Model: a.model, MaxTokens: s.MaxTokens, System: systemText(req), Temperature: s.Temperature}
+	switch {
+	case s.Think == "":
+	case s.Think == ThinkOff:
+		body.Thinking.Type = "disabled"
+	case s.Think != ThinkOn:
+		body.Thinking.Type, body.Output.Effort = "adaptive", s.Think
+	case budgeted:
+		body.Thinking.Type, body.Thinking.Budget = "enabled", max(s.MaxTokens/2, leastBudget)
+	default:
+		body.Thinking.Type = "adaptive"
+	}
+	if len(req.Schema) > 0 {
+		body.Output.Format.Type, body.Output.Format.Schema = "json_schema", anthropicSchema(jsontext.Value(req.Schema))
+	}
+	for _, tool := range req.Tools {
+		body.Tools = append(body.Tools, anthropicTool{tool.Name, tool.Description, parametersOf(tool)})
+	}
+	for _, m := range req.Messages {
+		role, blocks := User, anthropicBlocks(m)
+		if m.Role == Assistant {
+			role = Assistant
+		}
+		// The results of parallel calls must share one turn, and no turn may be empty.
+		if last := len(body.Messages) - 1; last >= 0 && body.Messages[last].Role == role {
+			body.Messages[last].Content = append(body.Messages[last].Content, blocks...)
+		} else if len(blocks) > 0 {
+			body.Messages = append(body.Messages, anthropicMessage{role, blocks})
+		}
+	}
+	return body
+}
+
+func anthropicBlocks(m Message) (blocks []any) {
+	switch m.Role {
+	case System:
+		return nil
+	case ToolRole:
+		return []any{anthropicBlock{Type: "tool_result", ToolUseID: m.ToolCallID, Content: m.Content}}
+	}
+	if signed := replayed(m, readAnthropicContent); signed != nil {
+		return signed
+	}
+	if strings.TrimSpace(m.Content) != "" {
+		blocks = append(blocks, anthropicBlock{Type: "text", Text: m.Content})
+	}
+	for _, call := range m.ToolCalls {
+		blocks = append(blocks, anthropicBlock{Type: "tool_use", ID: call.ID, Name: call.Name, Input: argumentsObject(call.Arguments)})
+	}
+	return blocks
+}
+
+func readAnthropicContent(content []byte) (reply Reply, err error) {
+	var blocks []anthropicBlock
+	if err := json.Unmarshal(content, &blocks, lenient); err != nil {
+		return Reply{}, &Error{Kind: KindMalformed, Message: "it has no list of content blocks"}
+	}
+	for _, block := range blocks {
+		switch block.Type {
+		case "text":
+			reply.Text += block.Text
+		case "thinking", "redacted_thinking":
+			reply.Reasoning += block.Thinking
+			reply.Replay = content
+		case "tool_use":
+			reply.ToolCalls = append(reply.ToolCalls, ToolCall{ID: block.ID, Name: block.Name, Arguments: argumentsText(block.Input)})
+		}
+	}
+	return reply, nil
+}
+
+func (a *anthropic) chat(ctx context.Context, req Request) (Reply, error) {
+	var answer anthropicAnswer
+	budgeted := a.budgeted.Load()
+	err := a.call(ctx, "/v1/messages", a.request(req, budgeted), &answer)
+	if a.settings.Think == ThinkOn && !budgeted && KindOf(err) == KindParameter && strings.Contains(err.Error(), "adaptive") {
+		a.budgeted.Store(true)
+		return a.chat(ctx, req)
+	}
+	if err != nil {
+		return Reply{}, err
+	}
+	reply, err := readAnthropicContent(answer.Content)
+	if err != nil {
+		return Reply{}, err
+	}
+	used := answer.Usage
+	reply.Usage = Usage{Input: used.Input + used.CacheWritten + used.CacheRead, Cached: used.CacheRead, Output: used.Output, Reasoning: used.Details.Thinking}
+	reply.NativeFinish = answer.StopReason
+	switch answer.StopReason {
+	case "end_turn", "stop_sequence", "tool_use":
+		reply.Finish = finishOf(reply.ToolCalls)
+	case "max_tokens", "model_context_window_exceeded":
+		reply.Finish = FinishLength
+	case "refusal":
+		reply.Finish = FinishRefusal
+	default:
+		reply.Finish = FinishOther
+	}
+	return reply, nil
+}
+
+func (a *anthropic) describe(ctx context.Context) (Description, error) {
+	err := a.call(ctx, "/v1/models/"+a.model, nil, &faulty{})
+	// A gateway's 404 may be for the route, so only the vendor's own wording counts.
+	if KindOf(err) == KindModel && strings.Contains(err.Error(), "model: "+a.model) {
+		return Description{}, err
+	}
+	return Description{}, preflightError(err)
+}
+
+func (a *anthropic) remedy(kind Kind) string {
+	switch kind {
+	case KindAuth:
+		return a.keyRemedy("ANTHROPIC_API_KEY")
+	case KindModel:
+		return "check the model's name against " + publicURL(a.base) + "/v1/models"
+	case KindUnreachable, KindEndpoint:
+		return "check the network, and --base-url or ANTHROPIC_BASE_URL if you set one"
+	case KindOverflow:
+		return "choose a model with a larger context"
+	}
+	return ""
+}

@@ -1,0 +1,269 @@
+package llm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// programProtocol is the version of the lines that a program is sent.
+const programProtocol = 1
+
+// keyVariables are those that a program inherits and might print.
+var keyVariables = []string{
+	"OPENAI_API_KEY", "OPENROUTER_API_KEY", "VLLM_API_KEY", "LLAMA_API_KEY", "OLLAMA_API_KEY",
+	"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "GOOGLE_API_KEY", "GEMINI_API_KEY", "HF_TOKEN",
+}
+
+// program makes a subject of the user's own program, over JSON lines. Each
+// call in flight has a process to itself, so the program can be a plain loop,
+// and a crash or a hang costs one call.
+type program struct {
+	words    []string
+	settings Settings
+	secrets  secrets
+	lastID   atomic.Int64
+	replied  atomic.Bool
+
+	mu   sync.Mutex
+	idle []*process
+}
+
+func openProgram(command string, settings Settings, options Options) (provider, error) {
+	words, err := splitCommand(command)
+	if err != nil {
+		return nil, err
+	}
+	p := &program{words: words, settings: settings}
+	for _, name := range keyVariables {
+		p.secrets.add(strings.TrimSpace(options.Getenv(name)))
+	}
+	return p, nil
+}
+
+// splitCommand honours quotes and, outside Windows, backslashes. It expands nothing.
+func splitCommand(command string) (words []string, err error) {
+	if info, err := os.Stat(command); err == nil && !info.IsDir() {
+		return []string{command}, nil
+	}
+	var word strings.Builder
+	var quote rune
+	var escaped, begun bool
+	for _, r := range command + " " {
+		switch {
+		case escaped:
+			word.WriteRune(r)
+			escaped = false
+		case r == '\\' && quote != '\'' && runtime.GOOS != "windows":
+			escaped, begun = true, true
+		case quote != 0 && r == quote:
+			quote = 0
+		case quote == 0 && (r == '"' || r == '\''):
+			quote, begun = r, true
+		case quote == 0 && r == ' ':
+			if begun {
+				words = append(words, word.String())
+			}
+			word.Reset()
+			begun = false
+		default:
+			word.WriteRune(r)
+			begun = true
+		}
+	}
+	if begun || len(words) == 0 {
+		return nil, errors.New("the command is empty or has an unclosed quote; write it like \"exec:python3 'my subject.py'\"")
+	}
+	return words, nil
+}
+
+type programRequest struct {
+	Version  int             `json:"version"`
+	ID       int64           `json:"id"`
+	Messages []Message       `json:"messages"`
+	Schema   jsontext.Value  `json:"schema,omitzero"`
+	Tools    []Tool          `json:"tools,omitempty"`
+	Settings programSettings `json:"settings"`
+}
+
+// programSettings is Settings under the rule for zero values that this JSON package follows.
+type programSettings struct {
+	Temperature *float64 `json:"temperature,omitzero"`
+	Think       string   `json:"think,omitzero"`
+	MaxTokens   int      `json:"max_tokens,omitzero"`
+	NumCtx      int      `json:"num_ctx,omitzero"`
+	Seed        *int64   `json:"seed,omitzero"`
+}
+
+type programAnswer struct {
+	faulty
+	ID        int64   `json:"id"`
+	Text      *string `json:"text"`
+	Reasoning string  `json:"reasoning"`
+	ToolCalls []struct {
+		ID        string         `json:"id"`
+		Name      string         `json:"name"`
+		Arguments jsontext.Value `json:"arguments"`
+	} `json:"tool_calls"`
+	Finish Finish         `json:"finish"`
+	Usage  Usage          `json:"usage"`
+	Replay jsontext.Value `json:"replay"`
+}
+
+func (p *program) chat(ctx context.Context, req Request) (Reply, error) {
+	id := p.lastID.Add(1)
+	line, err := json.Marshal(programRequest{programProtocol, id, req.Messages, jsontext.Value(req.Schema), req.Tools, programSettings(p.settings)}, lenient)
+	if err != nil {
+		return Reply{}, err
+	}
+	proc, line, err := p.exchange(ctx, append(line, '\n'))
+	if err != nil {
+		return Reply{}, err
+	}
+	var answer programAnswer
+	switch err := json.Unmarshal(line, &answer, lenient); {
+	case err != nil:
+		proc.kill()
+		return Reply{}, p.fault(KindMalformed, "the program wrote a line that is not a reply: "+string(line),
+			`write one line like {"id":1,"text":"…"} for each request, and all else to standard error`)
+	case answer.ID != id:
+		// Without this check one stray line would pair every later reply with the wrong question.
+		proc.kill()
+		return Reply{}, p.fault(KindMalformed, fmt.Sprintf("the reply to request %d does not carry that id: %s", id, line),
+			`write exactly one line for each request, with the request's "id"`)
+	}
+	p.mu.Lock()
+	p.idle = append(p.idle, proc)
+	p.mu.Unlock()
+	if !answer.failed() && answer.Text == nil && len(answer.ToolCalls) == 0 && answer.Finish == "" {
+		return Reply{}, p.fault(KindMalformed, "the reply has no text: "+string(line), `put the answer under "text"`)
+	}
+	p.replied.Store(true)
+	if answer.failed() {
+		return Reply{}, programError(answer.Error)
+	}
+	return answer.reply(req), nil
+}
+
+// exchange sends a line to an idle process, or a new one, and reads a line back.
+func (p *program) exchange(ctx context.Context, request []byte) (*process, []byte, error) {
+	for {
+		proc := p.takeIdle()
+		reused := proc != nil
+		if !reused {
+			var err error
+			if proc, err = startProcess(p.words); err != nil {
+				return nil, nil, &Error{Kind: KindUnreachable, Message: err.Error(), final: true}
+			}
+		}
+		line, err := proc.exchange(ctx, request)
+		switch {
+		case err == nil:
+			return proc, line, nil
+		case ctx.Err() != nil:
+			return nil, nil, &Error{Kind: KindTimeout}
+		case KindOf(err) == KindTooLarge:
+			return nil, nil, err
+		case reused && proc.endedWell():
+			// A program may answer once and leave.
+			continue
+		}
+		return nil, nil, p.fault(KindServer, proc.obituary(p.secrets), "run the program by hand to see why")
+	}
+}
+
+// fault is fatal for a program that has never answered, since it is then most likely broken.
+func (p *program) fault(kind Kind, message, remedy string) *Error {
+	if !p.replied.Load() {
+		return &Error{Kind: KindProgram, Message: message, Remedy: remedy}
+	}
+	return &Error{Kind: kind, Message: message, Remedy: remedy}
+}
+
+func (p *program) takeIdle() *process {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	last := len(p.idle) - 1
+	if last < 0 {
+		return nil
+	}
+	proc := p.idle[last]
+	p.idle = p.idle[:last]
+	return proc
+}
+
+// programError reads "error": a message, or an object with a kind. One with no known kind is the item's own.
+func programError(value jsontext.Value) *Error {
+	var detail struct {
+		Kind       Kind    `json:"kind"`
+		RetryAfter float64 `json:"retry_after"`
+	}
+	_ = json.Unmarshal(value, &detail, lenient) // A bare message has neither.
+	if _, known := kindPhrases[detail.Kind]; !known {
+		detail.Kind = KindRejected
+	}
+	message, _ := readError(value)
+	return &Error{Kind: detail.Kind, Message: message, RetryAfter: parseWait(fmt.Sprint(detail.RetryAfter), time.Second)}
+}
+
+func (a *programAnswer) reply(req Request) Reply {
+	reply := Reply{Reasoning: a.Reasoning, Usage: a.Usage, NativeFinish: string(a.Finish)}
+	if a.Text != nil {
+		reply.Text = *a.Text
+	}
+	if present(a.Replay) {
+		reply.Replay = []byte(a.Replay)
+	}
+	for i, call := range a.ToolCalls {
+		reply.ToolCalls = append(reply.ToolCalls, ToolCall{ID: callID(call.ID, req, i), Name: call.Name, Arguments: argumentsText(call.Arguments)})
+	}
+	switch a.Finish {
+	case FinishUnknown, FinishStop, FinishTools:
+		reply.Finish = finishOf(reply.ToolCalls)
+	case FinishLength, FinishRefusal:
+		reply.Finish = a.Finish
+	default:
+		reply.Finish = FinishOther
+	}
+	return reply
+}
+
+func (p *program) describe(context.Context) (Description, error) {
+	if _, err := exec.LookPath(p.words[0]); err != nil {
+		return Description{}, &Error{Kind: KindUnreachable, Message: err.Error()}
+	}
+	return Description{}, nil
+}
+
+func (p *program) remedy(kind Kind) string {
+	switch kind {
+	case KindUnreachable:
+		return "name a program on PATH, or an executable file by its path, such as exec:./subject or \"exec:python3 subject.py\""
+	case KindTimeout:
+		return "have the program read one line at a time and flush after each reply, or raise --timeout"
+	case KindParameter:
+		return "see why the program answers every request with an error"
+	}
+	return ""
+}
+
+func (p *program) site() site { return site{name: Exec, local: true, secrets: p.secrets} }
+
+func (p *program) close() error {
+	var stopping sync.WaitGroup
+	for proc := p.takeIdle(); proc != nil; proc = p.takeIdle() {
+		stopping.Go(proc.stop)
+	}
+	stopping.Wait()
+	return nil
+}

@@ -1,0 +1,256 @@
+package llm
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// gemini speaks the Gemini API's generateContent.
+type gemini struct {
+	*server
+	// resource is the model's path, with the API's version.
+	resource string
+	settings Settings
+}
+
+// unsignedCall is the documented stand-in for the signature of a call that the model did not write.
+const unsignedCall = "skip_thought_signature_validator"
+
+func openGemini(model string, settings Settings, options Options) (provider, error) {
+	_, fromEnv := firstSet(options.Getenv, "GOOGLE_GEMINI_BASE_URL")
+	base, err := parseEndpoint(cmp.Or(options.BaseURL, fromEnv, "https://generativelanguage.googleapis.com"))
+	if err != nil {
+		return nil, err
+	}
+	version := "/v1beta"
+	for _, given := range []string{"/v1beta", "/v1alpha", "/v1"} {
+		if rest, found := strings.CutSuffix(base.Path, given); found {
+			base.Path, version = rest, given
+		}
+	}
+	if !strings.HasPrefix(model, "models/") && !strings.HasPrefix(model, "tunedModels/") {
+		model = "models/" + model
+	}
+	g := &gemini{server: newServer(base), resource: version + "/" + model, settings: settings}
+	return g, g.useKey(options.Getenv, "X-Goog-Api-Key", "", "GOOGLE_API_KEY", "GEMINI_API_KEY")
+}
+
+type geminiRequest struct {
+	System   geminiContent   `json:"systemInstruction,omitzero"`
+	Contents []geminiContent `json:"contents"`
+	Tools    []geminiTools   `json:"tools,omitempty"`
+	Config   struct {
+		Temperature *float64       `json:"temperature,omitzero"`
+		Seed        *int64         `json:"seed,omitzero"`
+		MaxTokens   int            `json:"maxOutputTokens,omitzero"`
+		MIMEType    string         `json:"responseMimeType,omitzero"`
+		Schema      jsontext.Value `json:"responseJsonSchema,omitzero"`
+		Thinking    geminiThinking `json:"thinkingConfig,omitzero"`
+	} `json:"generationConfig,omitzero"`
+}
+
+type geminiThinking struct {
+	Include bool   `json:"includeThoughts,omitzero"`
+	Budget  *int   `json:"thinkingBudget,omitzero"`
+	Level   string `json:"thinkingLevel,omitzero"`
+}
+
+type geminiContent struct {
+	Role  string `json:"role,omitzero"`
+	Parts []any  `json:"parts"`
+}
+
+type geminiTools struct {
+	Declarations []geminiDeclaration `json:"functionDeclarations"`
+}
+
+type geminiDeclaration struct {
+	Name        string         `json:"name"`
+	Description string         `json:"description,omitzero"`
+	Parameters  jsontext.Value `json:"parametersJsonSchema"`
+}
+
+type geminiPart struct {
+	Text      string          `json:"text,omitzero"`
+	Thought   bool            `json:"thought,omitzero"`
+	Call      *geminiFunction `json:"functionCall,omitzero"`
+	Result    *geminiFunction `json:"functionResponse,omitzero"`
+	Signature string          `json:"thoughtSignature,omitzero"`
+}
+
+type geminiFunction struct {
+	ID        string            `json:"id,omitzero"`
+	Name      string            `json:"name"`
+	Arguments jsontext.Value    `json:"args,omitzero"`
+	Response  map[string]string `json:"response,omitzero"`
+}
+
+type geminiAnswer struct {
+	faulty
+	Candidates []struct {
+		Content struct {
+			Parts jsontext.Value `json:"parts"`
+		} `json:"content"`
+		FinishReason string `json:"finishReason"`
+	} `json:"candidates"`
+	Feedback struct {
+		BlockReason string `json:"blockReason"`
+	} `json:"promptFeedback"`
+	Usage struct {
+		Input    int `json:"promptTokenCount"`
+		Answer   int `json:"candidatesTokenCount"`
+		Thoughts int `json:"thoughtsTokenCount"`
+		Cached   int `json:"cachedContentTokenCount"`
+	} `json:"usageMetadata"`
+}
+
+func (g *gemini) request(req Request) *geminiRequest {
+	s, body := g.settings, &geminiRequest{}
+	config := &body.Config
+	config.Temperature, config.Seed, config.MaxTokens = s.Temperature, s.Seed, s.MaxTokens
+	switch s.Think {
+	case "":
+	case ThinkOff:
+		config.Thinking = geminiThinking{Budget: new(0)}
+	case ThinkOn:
+		config.Thinking = geminiThinking{Include: true, Budget: new(-1)}
+	default:
+		config.Thinking = geminiThinking{Include: true, Level: strings.ToUpper(s.Think)}
+	}
+	if len(req.Schema) > 0 {
+		config.MIMEType, config.Schema = "application/json", jsontext.Value(req.Schema)
+	}
+	if len(req.Tools) > 0 {
+		body.Tools = make([]geminiTools, 1)
+	}
+	for _, tool := range req.Tools {
+		body.Tools[0].Declarations = append(body.Tools[0].Declarations, geminiDeclaration{tool.Name, tool.Description, parametersOf(tool)})
+	}
+	if system := systemText(req); system != "" {
+		body.System.Parts = []any{geminiPart{Text: system}}
+	}
+	for _, m := range req.Messages {
+		role, parts := User, geminiParts(m)
+		if m.Role == Assistant {
+			role = "model"
+		}
+		// The results of parallel calls must share one turn, and no turn may be empty.
+		if last := len(body.Contents) - 1; last >= 0 && body.Contents[last].Role == role {
+			body.Contents[last].Parts = append(body.Contents[last].Parts, parts...)
+		} else if len(parts) > 0 {
+			body.Contents = append(body.Contents, geminiContent{role, parts})
+		}
+	}
+	return body
+}
+
+func geminiParts(m Message) (parts []any) {
+	switch m.Role {
+	case System:
+		return nil
+	case ToolRole:
+		return []any{geminiPart{Result: &geminiFunction{ID: givenID(m.ToolCallID), Name: m.ToolName, Response: map[string]string{"output": m.Content}}}}
+	}
+	if signed := replayed(m, readGeminiParts); signed != nil {
+		return signed
+	}
+	if m.Content != "" {
+		parts = append(parts, geminiPart{Text: m.Content})
+	}
+	for _, call := range m.ToolCalls {
+		function := &geminiFunction{ID: givenID(call.ID), Name: call.Name, Arguments: argumentsObject(call.Arguments)}
+		parts = append(parts, geminiPart{Call: function, Signature: unsignedCall})
+	}
+	return parts
+}
+
+// givenID keeps back an ID that the model's own call did not have.
+func givenID(id string) string {
+	if strings.HasPrefix(id, madeUpID) {
+		return ""
+	}
+	return id
+}
+
+func readGeminiParts(raw []byte) (reply Reply, err error) {
+	var parts []geminiPart
+	if len(raw) > 0 && json.Unmarshal(raw, &parts, lenient) != nil {
+		return Reply{}, &Error{Kind: KindMalformed, Message: "it has no list of parts"}
+	}
+	for _, part := range parts {
+		switch {
+		case part.Call != nil:
+			reply.ToolCalls = append(reply.ToolCalls, ToolCall{ID: part.Call.ID, Name: part.Call.Name, Arguments: argumentsText(part.Call.Arguments)})
+		case part.Thought:
+			reply.Reasoning += part.Text
+		default:
+			reply.Text += part.Text
+		}
+		if part.Call != nil || part.Signature != "" {
+			reply.Replay = raw
+		}
+	}
+	return reply, nil
+}
+
+func (g *gemini) chat(ctx context.Context, req Request) (Reply, error) {
+	var answer geminiAnswer
+	if err := g.call(ctx, g.resource+":generateContent", g.request(req), &answer); err != nil {
+		return Reply{}, err
+	}
+	used := answer.Usage
+	usage := Usage{Input: used.Input, Cached: used.Cached, Output: used.Answer + used.Thoughts, Reasoning: used.Thoughts}
+	if len(answer.Candidates) == 0 {
+		if reason := answer.Feedback.BlockReason; reason != "" {
+			return Reply{Finish: FinishRefusal, NativeFinish: reason, Usage: usage}, nil
+		}
+		return Reply{}, &Error{Kind: KindMalformed, Message: "it has no candidates"}
+	}
+	candidate := answer.Candidates[0]
+	reply, err := readGeminiParts(candidate.Content.Parts)
+	if err != nil {
+		return Reply{}, err
+	}
+	for i, call := range reply.ToolCalls {
+		reply.ToolCalls[i].ID = callID(call.ID, req, i)
+	}
+	reply.Usage, reply.NativeFinish = usage, candidate.FinishReason
+	switch candidate.FinishReason {
+	case "STOP":
+		reply.Finish = finishOf(reply.ToolCalls)
+	case "MAX_TOKENS":
+		reply.Finish = FinishLength
+	case "SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII":
+		reply.Finish = FinishRefusal
+	default:
+		reply.Finish = FinishOther
+	}
+	return reply, nil
+}
+
+func (g *gemini) describe(ctx context.Context) (Description, error) {
+	err := g.call(ctx, g.resource, nil, &faulty{})
+	// A gateway's 404 may be for the route, so only the vendor's own wording counts.
+	if KindOf(err) == KindModel && strings.Contains(err.Error(), "is not found") {
+		return Description{}, err
+	}
+	return Description{}, preflightError(err)
+}
+
+func (g *gemini) remedy(kind Kind) string {
+	switch kind {
+	case KindAuth:
+		return g.keyRemedy("GEMINI_API_KEY")
+	case KindModel:
+		return "check the model's name against " + publicURL(g.base) + "/v1beta/models"
+	case KindUnreachable, KindEndpoint:
+		return "check the network, and --base-url or GOOGLE_GEMINI_BASE_URL if you set one"
+	case KindOverflow:
+		return "choose a model with a larger context"
+	}
+	return ""
+}
