@@ -100,7 +100,7 @@ func (m *Mesh) Load(dir string) error {
 // finite, and with z above 0.
 func (m *Mesh) Point(cell int) (p [3]float64, valid bool) {
 	x, y, z := m.axes[0].At(cell), m.axes[1].At(cell), m.axes[2].At(cell)
-	return [3]float64{x, y, z}, z > 0 && math.Abs(x+y+z) <= math.MaxFloat64
+	return [3]float64{x, y, z}, isValid(x, y, z)
 }
 
 // Winding returns what winding.tif gives for a cell. The mesh must have one.
@@ -164,3 +164,32 @@ func (m *Mesh) applyMask() error {
 	}
 	return nil
 }
+
+// ValidCounts returns the number of valid cells in each row and in each column.
+func (m *Mesh) ValidCounts() (inRow, inColumn []int) {
+	inRow, inColumn = make([]int, m.Rows), make([]int, m.Columns)
+	if x, y, z := m.axes[0].Narrow, m.axes[1].Narrow, m.axes[2].Narrow; len(x) > 0 && len(y) > 0 && len(z) > 0 {
+		// The usual case, without Point's tests of each sample's width.
+		for row := range inRow {
+			first, count := row*m.Columns, 0
+			x, y, z := x[first:][:len(inColumn)], y[first:][:len(inColumn)], z[first:][:len(inColumn)]
+			for column := range inColumn {
+				if isValid(float64(x[column]), float64(y[column]), float64(z[column])) {
+					count++
+					inColumn[column]++
+				}
+			}
+			inRow[row] = count
+		}
+		return inRow, inColumn
+	}
+	for cell := range m.Rows * m.Columns {
+		if _, valid := m.Point(cell); valid {
+			inRow[cell/m.Columns]++
+			inColumn[cell%m.Columns]++
+		}
+	}
+	return inRow, inColumn
+}
+
+func isValid(x, y, z float64) bool { return z > 0 && math.Abs(x+y+z) <= math.MaxFloat64 }

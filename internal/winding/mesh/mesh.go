@@ -1,0 +1,177 @@
+// Package mesh turns a folder of tifxyz meshes into points with windings. A
+// mesh of several wraps counts its own turns and is one collection; meshes that
+// state their windings, by name or in winding.tif, together make one.
+package mesh
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"assay/internal/format/tifxyz"
+)
+
+// DefaultStride is constraint-gauge's.
+const DefaultStride = 10
+
+// Options say how to read a folder of meshes.
+type Options struct {
+	// Stride keeps the cells whose row and column are multiples of it; 0 means DefaultStride.
+	Stride int
+	// Chain counts every mesh's wraps, whatever its name or winding.tif says.
+	Chain bool
+	// Progress, if set, is called after each mesh, never twice at once.
+	Progress func(done, total int)
+}
+
+// An Arm is ground truth made from meshes.
+type Arm struct {
+	// Collections are in order of name, with the set of stated windings last.
+	Collections []Collection
+	// PerWinding is set if the arm is nothing but a set of stated windings.
+	PerWinding bool
+	// Files lists every file that was read, in a fixed order.
+	Files    []string
+	Warnings []string
+}
+
+// A Collection holds points whose windings compare with each other.
+type Collection struct {
+	Name     string
+	Points   [][3]float64
+	Windings []float64
+	// Wraps were found by chaining, and Trim of them were dropped at each end.
+	Wraps, Trim int
+	// PerWinding marks a set of meshes that state their windings. Its Points are
+	// every valid cell, so that gaps can be measured finely, and Kept indexes
+	// those on the stride. In other collections all points are on the stride.
+	PerWinding bool
+	Kept       []int32
+}
+
+// A part is what one mesh contributes.
+type part struct {
+	Collection
+	files, warnings []string
+}
+
+func (p *part) warn(format string, args ...any) {
+	p.warnings = append(p.warnings, p.Name+": "+fmt.Sprintf(format, args...))
+}
+
+// Load reads ground truth. Its windings are whole numbers, and each collection has at least two.
+func Load(root string, options Options) (*Arm, error) {
+	if options.Stride == 0 {
+		options.Stride = DefaultStride
+	} else if options.Stride < 0 {
+		return nil, fmt.Errorf("the mesh stride is %d; it must be 1 or more", options.Stride)
+	}
+	dirs, warnings, err := List(root)
+	if err != nil {
+		return nil, err
+	}
+	arm := &Arm{Warnings: warnings}
+	parts, err := arm.read(dirs, options.Progress, func(p *part, m *tifxyz.Mesh) {
+		if !options.Chain && StatesWinding(m.Path) {
+			p.takeStated(m, options.Stride)
+			p.makeWhole()
+		} else {
+			p.takeChained(Unwind(m), options.Stride)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range parts {
+		if !p.PerWinding && len(p.Points) > 0 {
+			arm.Collections = append(arm.Collections, p.Collection)
+		}
+	}
+	if set := joinStated(root, parts); set.PerWinding {
+		if slices.ContainsFunc(set.Kept, func(i int32) bool { return set.Windings[i] != set.Windings[set.Kept[0]] }) {
+			arm.PerWinding = len(arm.Collections) == 0
+			arm.Collections = append(arm.Collections, set)
+		} else {
+			arm.Warnings = append(arm.Warnings, fmt.Sprintf("%s: dropped, because the meshes that state their winding hold fewer than two windings at stride %d", set.Name, options.Stride))
+		}
+	}
+	if len(arm.Collections) == 0 {
+		return nil, fmt.Errorf("%s has no usable mesh: one must wrap the scroll twice, or several must be named for their windings (w020, w021)\n  %s", root, strings.Join(arm.Warnings, "\n  "))
+	}
+	return arm, nil
+}
+
+// LoadFitted reads a fitted scroll as a submission: one collection with every
+// valid cell. Each mesh must state its windings, which may be fractional.
+func LoadFitted(root string, progress func(done, total int)) (*Arm, error) {
+	dirs, warnings, err := List(root)
+	if err != nil {
+		return nil, err
+	}
+	for _, dir := range dirs {
+		if !StatesWinding(dir) {
+			return nil, fmt.Errorf("%s does not say which winding it is; name it for its winding, as w020, or add a winding.tif", dir)
+		}
+	}
+	arm := &Arm{Warnings: warnings, PerWinding: true}
+	parts, err := arm.read(dirs, progress, func(p *part, m *tifxyz.Mesh) { p.takeStated(m, 0) })
+	if err != nil {
+		return nil, err
+	}
+	if arm.Collections = []Collection{joinStated(root, parts)}; len(arm.Collections[0].Points) == 0 {
+		return nil, fmt.Errorf("%s: no mesh has a valid cell", root)
+	}
+	return arm, nil
+}
+
+func (a *Arm) read(dirs []string, progress func(done, total int), take func(*part, *tifxyz.Mesh)) ([]part, error) {
+	parts := make([]part, len(dirs))
+	var mutex sync.Mutex
+	done := 0
+	err := Each(dirs, func(i int, m *tifxyz.Mesh) {
+		parts[i] = part{Collection{Name: baseName(m.Path)}, m.Files, m.Warnings}
+		take(&parts[i], m)
+		mutex.Lock()
+		defer mutex.Unlock()
+		if done++; progress != nil {
+			progress(done, len(dirs))
+		}
+	})
+	for _, p := range parts {
+		a.Files, a.Warnings = append(a.Files, p.files...), append(a.Warnings, p.warnings...)
+	}
+	return parts, err
+}
+
+// takeChained drops the first and last wrap, where neighbouring meshes overlap,
+// unless that would leave fewer than two windings.
+func (p *part) takeChained(s *Sheet, stride int) {
+	p.Wraps = s.Wraps()
+	for _, p.Trim = range []int{1, 0} {
+		var columns, windings []int
+		for column := 0; column < s.Columns; column += stride {
+			if w := s.Winding(column); w >= p.Trim && w < p.Wraps-p.Trim {
+				columns, windings = append(columns, column), append(windings, w)
+			}
+		}
+		most := len(columns) * ((s.Rows-1)/stride + 1)
+		p.Points, p.Windings = make([][3]float64, 0, most), make([]float64, 0, most)
+		for row := 0; row < s.Rows; row += stride {
+			for i, column := range columns {
+				if point, valid := s.Point(row, column); valid {
+					p.Points, p.Windings = append(p.Points, point), append(p.Windings, float64(windings[i]))
+				}
+			}
+		}
+		if slices.ContainsFunc(p.Windings, func(w float64) bool { return w != p.Windings[0] }) {
+			return
+		}
+	}
+	p.Points, p.Windings = nil, nil
+	if p.Wraps < 2 {
+		p.warn("dropped, because a pair needs two whole wraps and it makes %d", p.Wraps)
+	} else {
+		p.warn("dropped, because stride %d leaves points on fewer than two of its %d wraps; lower the stride", stride, p.Wraps)
+	}
+}
