@@ -36,6 +36,20 @@ func measure(m Metric, units []Unit, estimate func([]stats.Tally) stats.Estimate
 	}
 	e := estimate(tallies)
 	m.Value, m.Lo, m.Hi, m.Method = Number(e.Value), Number(e.Lo), Number(e.Hi), e.Method
+	m.Noise = noiseOf(units)
+	return m
+}
+
+// Over returns the metric measured again on other units.
+func (m Metric) Over(units []Unit) Metric {
+	m.Best, m.Worst = nil, nil
+	id := m.ID
+	if m.Unit == "" {
+		m = Rate(m, units)
+	} else {
+		m = Mean(m, units)
+	}
+	m.ID = id
 	return m
 }
 

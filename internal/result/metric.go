@@ -37,6 +37,8 @@ type Metric struct {
 	Excluded float64  `json:"excluded,omitempty"`
 	Best     *float64 `json:"best_case,omitempty"`
 	Worst    *float64 `json:"worst_case,omitempty"`
+	// Noise is how far the figure moves between repeats; nil without repeats.
+	Noise *Noise `json:"noise,omitempty"`
 	// Units is what the figure was computed from. It is not stored, and is
 	// empty for a figure that is not a ratio of sums, such as an AUROC.
 	Units []Unit `json:"-"`

@@ -18,6 +18,9 @@ type Record struct {
 	Item string `json:"item"`
 	// Cluster is the independent unit the item belongs to: a station, a question.
 	Cluster string `json:"cluster"`
+	// Question is a hash of the item's data and truth. It tells apart items of
+	// different runs that have the same name, as those of two seeds do.
+	Question string `json:"question_hash,omitempty"`
 	// Repeat counts from 1.
 	Repeat int `json:"repeat"`
 	// Tags may be shared between records and must not be changed.

@@ -28,6 +28,17 @@ type Result struct {
 	Align func(other *Result) (mine, theirs *Result, err error)
 	// Source is private to the bench; Align finds the other's raw records here.
 	Source any
+	// Selection holds the tags that Select narrowed the result by.
+	Selection Tags
+	// Pooled holds the results that Pool made this one from.
+	Pooled []*Result
+	// unasked is set on a selection from a run that has not finished.
+	unasked bool
+}
+
+// Unfinished reports whether some planned items have not been asked yet.
+func (r *Result) Unfinished() bool {
+	return r.unasked || r.Counts.Planned > r.Counts.Complete+r.Counts.Incomplete
 }
 
 // A Summary is what summary.json and `assay show --json` hold.
@@ -56,6 +67,8 @@ type Summary struct {
 	Provenance map[string]string `json:"provenance,omitempty"`
 	// Standing says whether the result may be published. Nil puts no limit on it.
 	Standing *Standing `json:"standing,omitempty"`
+	// Usage is nil for a result that asked no model.
+	Usage *Usage `json:"usage,omitempty"`
 	// Started is when the first raw record was about to be made.
 	Started time.Time `json:"started,omitzero"`
 	// Command reproduces the result, quoted for a shell.
@@ -70,6 +83,17 @@ type Counts struct {
 	Incomplete int64 `json:"incomplete"`
 	// Refused is the part of Incomplete that the provider signalled as a refusal.
 	Refused int64 `json:"refused"`
+}
+
+// Usage totals what every attempt consumed, across resumes.
+type Usage struct {
+	Attempts     int64   `json:"attempts"`
+	Calls        int64   `json:"calls"`
+	InputTokens  int64   `json:"input_tokens"`
+	OutputTokens int64   `json:"output_tokens"`
+	Seconds      float64 `json:"seconds"`
+	// Cost is nil without prices.
+	Cost *float64 `json:"cost"`
 }
 
 // Standing is a subject's declared relation to the ground truth it was scored on.

@@ -1,11 +1,11 @@
 // Package stats holds intervals, tests and power. It prints nothing and
-// imports no sibling.
+// imports no sibling. Every interval is at 95%; docs/statistics.md gives the
+// methods and the coverage that each reaches.
 package stats
 
 import (
 	"math"
-
-	"gonum.org/v1/gonum/stat/distuv"
+	"slices"
 )
 
 // A Tally is one cluster's K out of N, or for a mean its sum over N values.
@@ -17,54 +17,108 @@ type Estimate struct {
 	Method        string
 }
 
-// ClusteredRate estimates ΣK/ΣN with a Clopper-Pearson interval at the
-// effective sample size that the spread between clusters supports (Korn and
-// Graubard 1998). At 0% and 100%, where that spread says nothing, each cluster
-// counts once.
+func bare(value float64, method string) Estimate {
+	return Estimate{value, math.NaN(), math.NaN(), method}
+}
+
+// ClusteredRate estimates ΣK/ΣN. Each end of the interval is the tighter of two:
+// Clopper-Pearson at the effective sample size that the spread between clusters
+// supports, and a bound that needs no such spread. With one observation in each
+// cluster it is the Clopper-Pearson interval.
 func ClusteredRate(clusters []Tally) Estimate {
-	p, variance, total := ratio(clusters)
-	e := Estimate{Value: p, Lo: math.NaN(), Hi: math.NaN(), Method: "korn-graubard"}
-	if total == 0 {
-		return e
+	clusters = occupied(clusters)
+	sum := total(clusters)
+	if !slices.ContainsFunc(clusters, func(c Tally) bool { return c.N != 1 }) {
+		return ClopperPearson(sum)
 	}
-	n := float64(len(clusters))
-	if variance > 0 {
-		n = min(p*(1-p)/variance, total)
-	}
-	e.Lo, e.Hi = 0, 1
-	if p > 0 {
-		e.Lo = distuv.Beta{Alpha: p * n, Beta: n - p*n + 1}.Quantile(0.025)
-	}
-	if p < 1 {
-		e.Hi = distuv.Beta{Alpha: p*n + 1, Beta: n - p*n}.Quantile(0.975)
-	}
-	return e
-}
-
-// ClusteredMean estimates ΣK/ΣN for a non-negative quantity, with a t interval
-// over clusters. One cluster gives no interval.
-func ClusteredMean(clusters []Tally) Estimate {
-	mean, variance, _ := ratio(clusters)
-	e := Estimate{Value: mean, Lo: math.NaN(), Hi: math.NaN(), Method: "cluster-t"}
-	if len(clusters) > 1 {
-		half := distuv.StudentsT{Sigma: 1, Nu: float64(len(clusters) - 1)}.Quantile(0.975) * math.Sqrt(variance)
-		e.Lo, e.Hi = max(0, mean-half), mean+half
+	p := sum.K / sum.N
+	// Only clusters that hold the rarer outcome tell us how it is spread.
+	holders := kish(clusters, func(c Tally) float64 {
+		if p > 0.5 {
+			return c.N - c.K
+		}
+		return c.K
+	})
+	s := jackknife(influences(clusters))
+	n := s.effectiveSize(p*(1-p), sum.N, min(s.sources, holders-1))
+	fitted := ClopperPearson(Tally{p * n, n})
+	e := Estimate{p, gaffke(clusters, 0, tail), gaffke(clusters, 1, 1-tail), "clustered-beta"}
+	if n > 0 {
+		e.Lo, e.Hi = max(e.Lo, fitted.Lo), min(e.Hi, fitted.Hi)
 	}
 	return e
 }
 
-// ratio returns ΣK/ΣN, its linearised variance over clusters, and ΣN.
-func ratio(clusters []Tally) (value, variance, total float64) {
-	var sum, squares float64
-	for _, c := range clusters {
-		sum += c.K
-		total += c.N
+// gaffke returns a quantile of the rate under random weights on the clusters
+// and on one more, unseen, whose rate is the given extreme (Gaffke 2005). The
+// distribution is taken to be the beta with the same mean and variance.
+func gaffke(clusters []Tally, extreme, quantile float64) float64 {
+	sum, g := total(clusters), kish(clusters, size)
+	if sum.K == extreme*sum.N {
+		return extreme
 	}
-	value = sum / total
-	for _, c := range clusters {
-		residual := c.K - value*c.N
+	unseen := Tally{extreme * sum.N / g, sum.N / g}
+	weight := sum.N + unseen.N
+	mean := (sum.K + unseen.K) / weight
+	var squares float64
+	for _, c := range append(slices.Clip(clusters), unseen) {
+		residual := (c.K - mean*c.N) / weight
 		squares += residual * residual
 	}
-	g := float64(len(clusters))
-	return value, g / (g - 1) * squares / (total * total), total
+	shape := mean*(1-mean)/(squares*(g+1)/(g+2)) - 1
+	return betaQuantile(mean*shape, (1-mean)*shape, quantile)
+}
+
+// ClusteredMean estimates ΣK/ΣN for a non-negative quantity, with a jackknife t
+// interval on the cube-root scale. Such quantities have long upper tails, so the
+// upper end has only as many degrees of freedom as there are clusters behind the
+// variance. One cluster gives no interval.
+func ClusteredMean(clusters []Tally) Estimate {
+	const method = "cluster-t"
+	clusters = occupied(clusters)
+	sum := total(clusters)
+	mean := sum.K / sum.N
+	if len(clusters) < 2 {
+		return bare(mean, method)
+	}
+	s := jackknife(influences(clusters))
+	if s.variance == 0 {
+		return Estimate{mean, mean, mean, "no-spread"}
+	}
+	step := math.Sqrt(s.variance) / (3 * mean)
+	most := float64(len(clusters) - 1)
+	lo := 1 - step*student(max(kish(clusters, size)-1, 1))
+	hi := 1 + step*student(min(max(s.sources-1, 1.5), most))
+	return Estimate{mean, mean * math.Pow(max(lo, 0), 3), mean * math.Pow(hi, 3), method}
+}
+
+// JackknifeShare gives an interval to a statistic between 0 and 1, such as an
+// AUROC, from its values with each cluster left out in turn. There is none
+// with one cluster, or if the statistic is undefined (NaN) without one of them.
+func JackknifeShare(value float64, leftOut []float64) Estimate {
+	const method = "jackknife-beta"
+	falls := make([]float64, len(leftOut))
+	for i, without := range leftOut {
+		falls[i] = value - without
+	}
+	s := jackknife(falls)
+	if len(leftOut) < 2 || math.IsNaN(s.variance) {
+		return bare(value, method)
+	}
+	g := float64(len(leftOut))
+	if s.variance == 0 {
+		// A constant confidence gives one half on any data; a perfect score may be luck.
+		if value > 0 && value < 1 {
+			return Estimate{value, value, value, "no-spread"}
+		}
+		e := ClopperPearson(Tally{value * g, g})
+		return Estimate{value, e.Lo, e.Hi, method}
+	}
+	n := max(s.effectiveSize(value*(1-value), math.Inf(1), min(s.sources, g-1)), 1)
+	e := ClopperPearson(Tally{value * n, n})
+	return Estimate{value, e.Lo, e.Hi, method}
+}
+
+func occupied(clusters []Tally) []Tally {
+	return slices.DeleteFunc(slices.Clone(clusters), func(c Tally) bool { return c.N == 0 })
 }

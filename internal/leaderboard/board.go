@@ -1,0 +1,63 @@
+// Package leaderboard ranks the results that can be compared, and says why the
+// others are not ranked. It imports no bench.
+package leaderboard
+
+import "assay/internal/result"
+
+// A Leaderboard is plain data, and what `assay leaderboard --json` prints.
+type Leaderboard struct {
+	// Finding says who leads the first board, in a sentence.
+	Finding string `json:"finding"`
+	// Boards holds one ranking for each set of comparable results, the largest first.
+	Boards []Board `json:"boards"`
+	// Withheld counts the lines that Options.Public left out.
+	Withheld      int              `json:"withheld"`
+	CoverageFloor float64          `json:"coverage_floor"`
+	Warnings      []result.Warning `json:"warnings"`
+}
+
+// A Board ranks results with the same questions or ground truth on one metric.
+type Board struct {
+	Bench string `json:"bench"`
+	// Metric is the ID of the ranking metric.
+	Metric string `json:"metric"`
+	Title  string `json:"title"`
+	// Distinction says what sets this board apart from the others of its bench.
+	Distinction string            `json:"distinction,omitempty"`
+	Identity    map[string]string `json:"identity"`
+	// Ranked is in order, the best first.
+	Ranked []Line `json:"ranked"`
+	// Unranked lines have a score, and a reason why it is kept out of the ranking.
+	Unranked []Line `json:"unranked"`
+	// NotScorable lines have a reason and no score.
+	NotScorable []Line `json:"not_scorable"`
+}
+
+// A Line is one result on a board.
+type Line struct {
+	// Name is the subject, with what sets it apart if the subject has several lines.
+	Name    string `json:"name"`
+	Subject string `json:"subject"`
+	Path    string `json:"path"`
+	// Rank is 1 plus the number of lines that are better beyond noise, and 0 for a line that is not ranked.
+	Rank int `json:"rank,omitempty"`
+	// TiedWith names the lines that this one cannot be told from.
+	TiedWith []string `json:"tied_with,omitempty"`
+	// Score is nil for a line that is not scorable.
+	Score    *result.Metric   `json:"score"`
+	Standing *result.Standing `json:"standing,omitempty"`
+	Reason   string           `json:"reason,omitempty"`
+}
+
+// Options says what to rank by and what to leave out.
+type Options struct {
+	// Metric is a metric's name or ID; empty means each bench's headline.
+	Metric string
+	// CoverageFloor keeps out of the ranking a line that rests on a smaller share of the ground truth.
+	CoverageFloor float64
+	// Public withholds undeclared lines, and figures that their authors have not seen.
+	Public bool
+}
+
+// DefaultCoverageFloor is the floor unless the user states another.
+const DefaultCoverageFloor = 0.5
