@@ -11,7 +11,8 @@ import (
 	"assay/internal/result"
 )
 
-// A Bench is a set of questions and the code that judges the answers.
+// A Bench is a set of questions and the code that judges the answers. Its
+// methods are called from many goroutines at once.
 type Bench interface {
 	// Definition is stored in run.json. An Opener makes the same bench from it
 	// with no other file at hand.
@@ -69,7 +70,7 @@ type Item struct {
 type Attempt struct {
 	Item   string `json:"item"`
 	Repeat int    `json:"repeat"`
-	// Try counts from 1; the last is the one scored.
+	// Try counts from 1; the last is the one scored. It is 0 if Abandoned.
 	Try     int             `json:"try"`
 	Started time.Time       `json:"started"`
 	Seconds float64         `json:"seconds"`
@@ -77,12 +78,20 @@ type Attempt struct {
 	Trace   json.RawMessage `json:"trace,omitempty"`
 	// Error is why the attempt ended without an answer.
 	Error string `json:"error,omitempty"`
+	// Abandoned marks an attempt that the run's stopping cut short. Its calls
+	// count towards the totals, but it is not scored and is asked again.
+	Abandoned bool `json:"abandoned,omitempty"`
+
+	// scored saves judging a fresh attempt twice.
+	scored *result.Record
 }
 
 // A Call is one request and the reply that it got.
 type Call struct {
 	Request llm.Request `json:"request"`
-	Reply   llm.Reply   `json:"reply"`
+	// Reply is empty if the call ended in an Error.
+	Reply llm.Reply `json:"reply,omitzero"`
+	Error string    `json:"error,omitempty"`
 }
 
 // Figures is a bench's share of a result.

@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"assay/internal/run"
+)
+
+func init() { register("", newRunCommand) }
+
+// runQueue declares the flags that send a run's items to other machines. The
+// function it returns is called for each subject that is not a baseline, before
+// any folder is opened. If those flags are in use, it sets the job's Executor,
+// and may set its Subject and Plan; the model is then not opened here.
+var runQueue func(cmd *cobra.Command) func(ctx context.Context, job *run.Job, model queuedModel) (done func(), err error)
+
+func newRunCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "run BENCH --model SPEC",
+		Short: "Put a bench to one model or several, and record every reply",
+		Long: `Put a bench to a model, record every reply in a run folder, and score it.
+BENCH is one of the commands below, or the file of a bench of your own.
+
+The same command resumes a run that was stopped, and repeats only the items that
+were in flight. Several --model flags make a study, which ends in a leaderboard.
+
+Exit status: 0 done, 2 nothing could start, 3 stopped early and resumable.`,
+		Example: `  assay run ves --model ollama:qwen3:4b --out runs/qwen3
+  assay run ves --model openai:NAME --base-url http://localhost:8080/v1
+  assay run arith --model ollama:qwen3:4b --model ollama:gemma3:4b
+  assay run ves --model openai:gpt-5-mini --price 0.25,2 --dry-run
+  assay run mybench.yaml --model ollama:qwen3:4b --limit 10`,
+	}
+	addBenches(cmd, func(cmd *cobra.Command) func(run.Bench) error {
+		flags := addRunFlags(cmd)
+		return func(bench run.Bench) error { return runBench(cmd, flags, bench) }
+	})
+	return cmd
+}
+
+// addBenches gives parent a subcommand for each built-in bench, and lets it take
+// a bench file itself. declare adds the flags that all share.
+func addBenches(parent *cobra.Command, declare func(*cobra.Command) func(run.Bench) error) {
+	var names []string
+	for _, bench := range benchCommands {
+		names = append(names, bench.name)
+		sub := &cobra.Command{Use: bench.name, Short: bench.short, Long: bench.long, Example: bench.example, Args: cobra.NoArgs}
+		if parent.Name() != "run" {
+			sub.Example = "  assay " + parent.Name() + " " + bench.name
+		}
+		build, act := bench.flags(sub), declare(sub)
+		sub.Flags().SortFlags = false
+		sub.RunE = func(*cobra.Command, []string) error {
+			built, err := build()
+			if err != nil {
+				return err
+			}
+			return act(built)
+		}
+		parent.AddCommand(sub)
+	}
+	slices.Sort(names)
+	choices := "choose one of: " + strings.Join(names, ", ") + ", or the .yaml file of your own bench"
+
+	var buildFile func(path string) (run.Bench, error)
+	if benchFile != nil {
+		buildFile = benchFile(parent)
+	}
+	act := declare(parent)
+	parent.Flags().SortFlags = false
+	parent.Args = cobra.MaximumNArgs(1)
+	parent.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return usageError(cmd, errors.New("no bench given; "+choices))
+		}
+		if buildFile == nil || filepath.Ext(args[0]) == "" {
+			return fmt.Errorf("there is no bench %q; %s", args[0], choices)
+		}
+		built, err := buildFile(args[0])
+		if err != nil {
+			return err
+		}
+		return act(built)
+	}
+}
+
+func runBench(cmd *cobra.Command, flags *runFlags, bench run.Bench) error {
+	subjects, err := flags.subjects(cmd, bench)
+	if err != nil {
+		return err
+	}
+	name := "study"
+	if len(subjects) == 1 {
+		name = subjects[0].spec.String()
+	}
+	out := cmp.Or(flags.out, filepath.Join("runs", run.FolderName(bench.Definition().Name+"-"+name)))
+	s := &runSession{cmd: cmd, flags: flags, out: out, subjects: subjects}
+	if err := s.place(bench); err != nil {
+		return err
+	}
+	if flags.dryRun {
+		return s.dryRun()
+	}
+	return s.run()
+}

@@ -1,0 +1,86 @@
+package run
+
+import (
+	"cmp"
+	"math"
+)
+
+// assumedReplyTokens stands in for a reply's length when nothing says better.
+const assumedReplyTokens = 500
+
+// An Estimate is what a job has left to ask, and what that should take.
+type Estimate struct {
+	Subject string `json:"subject"`
+	// Asked counts the items that the folder holds already, and Items those left.
+	Asked        int64 `json:"asked"`
+	Items        int64 `json:"items"`
+	Calls        int64 `json:"calls"`
+	InputTokens  int64 `json:"input_tokens"`
+	OutputTokens int64 `json:"output_tokens"`
+	// Cost is nil without a price.
+	Cost *float64 `json:"cost"`
+	// Basis is "measured" from the items asked so far, or "guessed" from the prompts.
+	Basis string `json:"basis"`
+}
+
+// The bases of an Estimate.
+const (
+	Measured = "measured"
+	Guessed  = "guessed"
+)
+
+// DryRun refuses what Open would refuse, and otherwise estimates the job. It
+// calls nothing and writes nothing. replyTokens is the length to assume for a
+// reply if none has been measured; 0 picks a usual one.
+func DryRun(dir string, job Job, replyTokens int) (Estimate, error) {
+	if _, err := job.prepare(); err != nil {
+		return Estimate{}, err
+	}
+	if err := checkOut(dir); err != nil {
+		return Estimate{}, err
+	}
+	m, l, err := survey(dir, &job)
+	if err != nil {
+		return Estimate{}, err
+	}
+	e := Estimate{Subject: job.Subject.Name, Asked: l.counts.Complete + l.counts.Incomplete, Basis: Guessed}
+	promptTokens := make([]int64, len(l.items))
+	for i := range promptTokens {
+		for _, prompt := range job.Bench.Prompts(i) {
+			promptTokens[i] += guessTokens(prompt)
+		}
+	}
+	r := &Runner{job: job, folder: &folder{manifest: m, ledger: l}}
+	for tasks := range r.clusters() {
+		for _, task := range tasks {
+			e.Items++
+			e.InputTokens += promptTokens[task.Item]
+		}
+	}
+	e.Calls, e.OutputTokens = e.Items, e.Items*int64(cmp.Or(replyTokens, assumedReplyTokens))
+
+	switch {
+	case job.Subject.IsBaseline():
+		e.Calls, e.InputTokens, e.OutputTokens, e.Cost = 0, 0, 0, new(0.0)
+		return e, nil
+	case l.counts.Complete > 0 && l.totals.Unmetered == 0:
+		var guessedSoFar int64
+		for place, entry := range l.entries {
+			if entry.try > 0 {
+				guessedSoFar += promptTokens[place.item]
+			}
+		}
+		e.Basis = Measured
+		e.Calls = scale(l.totals.Calls, e.Items, e.Asked)
+		e.InputTokens = scale(l.totals.InputTokens, e.InputTokens, guessedSoFar)
+		e.OutputTokens = scale(l.totals.OutputTokens, e.Items, e.Asked)
+	}
+	if price := m.Plan.Price; price != nil {
+		e.Cost = new(price.Cost(e.InputTokens, e.OutputTokens))
+	}
+	return e, nil
+}
+
+func scale(n, by, over int64) int64 {
+	return int64(math.Round(float64(n) * float64(by) / float64(max(over, 1))))
+}

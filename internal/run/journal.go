@@ -1,0 +1,175 @@
+package run
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+
+	fastjson "github.com/go-json-experiment/json"
+)
+
+// A span locates one line of the journal. Its size includes the line break.
+type span struct {
+	line   int
+	offset int64
+	size   int
+}
+
+// A journal appends attempts to journal.jsonl. Each line is written at once, so
+// it survives the process; one flush to disk then serves all who wait for it.
+type journal struct {
+	file *os.File
+
+	mu    sync.Mutex
+	lines int
+	size  int64
+	// err is the first failure. Nothing is written after it.
+	err error
+
+	flushMu sync.Mutex
+	flushed int64
+}
+
+// openJournal opens a journal for appending after its first size bytes. What
+// lies beyond them is a torn line, and is dropped.
+func openJournal(path string, lines int, size int64) (*journal, error) {
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666)
+	if err != nil {
+		return nil, err
+	}
+	j := &journal{file: file, lines: lines, size: size}
+	if err := j.mendEnd(); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return j, nil
+}
+
+func (j *journal) mendEnd() error {
+	info, err := j.file.Stat()
+	if err == nil && info.Size() > j.size {
+		err = j.file.Truncate(j.size)
+	}
+	if err != nil || j.size == 0 {
+		return err
+	}
+	var last [1]byte
+	if _, err := j.file.ReadAt(last[:], j.size-1); err != nil || last[0] == '\n' {
+		return err
+	}
+	_, err = j.file.WriteAt([]byte{'\n'}, j.size)
+	j.size++
+	return err
+}
+
+var lineBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+func (j *journal) append(attempt *Attempt) (span, error) {
+	line := lineBuffers.Get().(*bytes.Buffer)
+	defer lineBuffers.Put(line)
+	line.Reset()
+	encoder := json.NewEncoder(line)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(attempt); err != nil {
+		return span{}, fmt.Errorf("recording %s: %w", attempt.Item, err)
+	}
+
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.err != nil {
+		return span{}, j.err
+	}
+	if _, err := j.file.WriteAt(line.Bytes(), j.size); err != nil {
+		// Should this fail too, the next resume drops the torn line.
+		_ = j.file.Truncate(j.size)
+		j.err = journalError(err)
+		return span{}, j.err
+	}
+	j.lines++
+	at := span{line: j.lines, offset: j.size, size: line.Len()}
+	j.size += int64(line.Len())
+	return at, nil
+}
+
+// flush returns once the line is on disk.
+func (j *journal) flush(at span) error {
+	j.flushMu.Lock()
+	defer j.flushMu.Unlock()
+	if j.flushed > at.offset {
+		return nil
+	}
+	j.mu.Lock()
+	size := j.size
+	j.mu.Unlock()
+	if err := j.file.Sync(); err != nil {
+		return journalError(err)
+	}
+	j.flushed = size
+	return nil
+}
+
+func (j *journal) close() error {
+	return errors.Join(j.file.Sync(), j.file.Close())
+}
+
+func journalError(err error) error {
+	return fmt.Errorf("cannot record replies (%w); make room on that disk, or move the folder", err)
+}
+
+// scanJournal calls visit with each line, the last one even if it has no line
+// break. The bytes are reused after visit returns.
+func scanJournal(r io.Reader, visit func(line []byte, at span)) error {
+	reader := bufio.NewReaderSize(r, 256<<10)
+	var at span
+	var long []byte
+	for {
+		line, err := reader.ReadSlice('\n')
+		if errors.Is(err, bufio.ErrBufferFull) {
+			long = append(long, line...)
+			continue
+		}
+		if len(long) > 0 {
+			line = append(long, line...)
+			long = line[:0]
+		}
+		if len(line) > 0 {
+			at = span{line: at.line + 1, offset: at.offset + int64(at.size), size: len(line)}
+			visit(line, at)
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func decodeAttempt(line []byte) (*Attempt, error) {
+	var attempt Attempt
+	if err := fastjson.Unmarshal(bytes.TrimPrefix(line, byteOrderMark), &attempt); err != nil {
+		return nil, err
+	}
+	return &attempt, nil
+}
+
+func readAttempt(path string, at span) (*Attempt, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	line := make([]byte, at.size)
+	if _, err := file.ReadAt(line, at.offset); err != nil {
+		return nil, fmt.Errorf("%s, line %d: %w", path, at.line, err)
+	}
+	attempt, err := decodeAttempt(line)
+	if err != nil {
+		return nil, fmt.Errorf("%s, line %d: %w", path, at.line, err)
+	}
+	return attempt, nil
+}

@@ -1,0 +1,176 @@
+package run
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"assay/internal/result"
+)
+
+// A slot is one item in one repeat.
+type slot struct{ item, repeat int }
+
+// An entry is where a slot stands after the attempts so far.
+type entry struct {
+	// record judges the last attempt, and totals the time and tokens of all.
+	record result.Record
+	// try is 0 while every attempt has been abandoned.
+	try int
+	at  span
+}
+
+// The totals count everything that a run has asked, across its resumes.
+type totals struct {
+	Attempts, Calls           int64
+	InputTokens, OutputTokens int64
+	Seconds                   float64
+	// Unmetered counts the replies for which the server gave no token counts.
+	// The guesses stand in for those under a budget, and nowhere else.
+	Unmetered                   int64
+	guessedInput, guessedOutput int64
+}
+
+func (t *totals) add(attempt *Attempt) {
+	t.Attempts++
+	t.Seconds += attempt.Seconds
+	for i := range attempt.Calls {
+		call := &attempt.Calls[i]
+		usage := call.Reply.Usage
+		t.Calls++
+		t.InputTokens += int64(usage.Input)
+		t.OutputTokens += int64(usage.Output)
+		if call.Error == "" && usage.Input == 0 && usage.Output == 0 {
+			t.Unmetered++
+			for _, message := range call.Request.Messages {
+				t.guessedInput += guessTokens(message.Content)
+			}
+			t.guessedOutput += guessTokens(call.Reply.Text) + guessTokens(call.Reply.Reasoning)
+		}
+	}
+}
+
+// A ledger is the journal as far as it has been read or written, scored. A live
+// run and an offline load fill it in the same way.
+type ledger struct {
+	bench   Bench
+	items   []Item
+	index   map[string]int
+	entries map[slot]*entry
+	totals  totals
+	// counts leaves Planned at 0.
+	counts result.Counts
+	// damaged and repeated hold the numbers of lines that assay cannot have written.
+	damaged, repeated []int
+	// lines and size measure the journal, short of a torn last line.
+	lines int
+	size  int64
+}
+
+func newLedger(bench Bench) (*ledger, error) {
+	items := bench.Items()
+	l := &ledger{bench: bench, items: items, index: make(map[string]int, len(items)), entries: map[slot]*entry{}}
+	for i, item := range items {
+		if _, twice := l.index[item.ID]; twice {
+			return nil, fmt.Errorf("two items are both called %q; give each its own name", item.ID)
+		}
+		l.index[item.ID] = i
+	}
+	return l, nil
+}
+
+// read enters a stored journal. A folder with none has asked nothing yet.
+func (l *ledger) read(path string) error {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return scanJournal(file, func(line []byte, at span) {
+		attempt, err := decodeAttempt(line)
+		if err != nil && line[len(line)-1] != '\n' {
+			return
+		}
+		l.lines, l.size = at.line, at.offset+int64(at.size)
+		var place slot
+		if err == nil {
+			place, err = l.judge(attempt)
+		}
+		if err == nil {
+			l.enter(place, attempt, at)
+		} else if len(bytes.TrimSpace(line)) > 0 {
+			l.damaged = append(l.damaged, at.line)
+		}
+	})
+}
+
+// judge finds an attempt's slot and scores it. It changes nothing in the ledger.
+func (l *ledger) judge(attempt *Attempt) (slot, error) {
+	item, known := l.index[attempt.Item]
+	switch {
+	case !known:
+		return slot{}, fmt.Errorf("the bench has no item %q", attempt.Item)
+	case attempt.Repeat < 1 || attempt.Repeat > MaxRepeats || (attempt.Try < 1 && !attempt.Abandoned):
+		return slot{}, fmt.Errorf("item %q: repeat and try count from 1", attempt.Item)
+	case !attempt.Abandoned:
+		attempt.score(l.bench, item)
+	}
+	return slot{item, attempt.Repeat}, nil
+}
+
+// enter adds an attempt that has been judged.
+func (l *ledger) enter(place slot, attempt *Attempt, at span) {
+	e := l.entries[place]
+	if e == nil {
+		e = &entry{}
+		l.entries[place] = e
+	}
+	before := l.totals
+	l.totals.add(attempt)
+	seconds := e.record.Seconds + attempt.Seconds
+	input := e.record.InputTokens + int(l.totals.InputTokens-before.InputTokens)
+	output := e.record.OutputTokens + int(l.totals.OutputTokens-before.OutputTokens)
+	if !attempt.Abandoned && attempt.Try == e.try {
+		l.repeated = append(l.repeated, at.line)
+	}
+	if !attempt.Abandoned && attempt.Try >= e.try {
+		if e.try > 0 {
+			l.count(e.record.Status, -1)
+		}
+		item := &l.items[place.item]
+		e.try, e.at, e.record = attempt.Try, at, *attempt.scored
+		e.record.Item, e.record.Cluster, e.record.Tags = item.ID, item.Cluster, item.Tags
+		e.record.Repeat, e.record.Line = place.repeat, at.line
+		l.count(e.record.Status, 1)
+	}
+	e.record.Seconds, e.record.InputTokens, e.record.OutputTokens = seconds, input, output
+}
+
+func (l *ledger) count(status result.Status, change int64) {
+	if status == result.OK {
+		l.counts.Complete += change
+		return
+	}
+	l.counts.Incomplete += change
+	if status == result.Refused {
+		l.counts.Refused += change
+	}
+}
+
+// planned counts the plan's slots, and those beyond it that a larger plan asked
+// earlier: lowering a limit hides no reply.
+func (l *ledger) planned(plan Plan) int64 {
+	items := plan.items(len(l.items))
+	planned := int64(items) * int64(plan.Repeats)
+	for place, e := range l.entries {
+		if e.try > 0 && (place.item >= items || place.repeat > plan.Repeats) {
+			planned++
+		}
+	}
+	return planned
+}

@@ -1,0 +1,34 @@
+package run
+
+// Progress is where a run stands, its earlier sessions included.
+type Progress struct {
+	Planned, Complete, Incomplete int64
+	Attempts                      int64
+	InputTokens, OutputTokens     int64
+	// Cost is 0 without a price.
+	Cost float64
+	// Done of Pending tasks have been finished since the folder was opened.
+	Done, Pending int64
+}
+
+// Progress may be called while Run is running.
+func (r *Runner) Progress() Progress {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	counts, totals := r.ledger.counts, r.ledger.totals
+	return Progress{
+		Planned: r.planned, Complete: counts.Complete, Incomplete: counts.Incomplete,
+		Attempts: totals.Attempts, InputTokens: totals.InputTokens, OutputTokens: totals.OutputTokens,
+		Cost: r.manifest.Plan.Price.Cost(totals.InputTokens, totals.OutputTokens),
+		Done: r.done, Pending: r.pending,
+	}
+}
+
+// Plus adds another run's progress, as for a study.
+func (p Progress) Plus(q Progress) Progress {
+	return Progress{
+		Planned: p.Planned + q.Planned, Complete: p.Complete + q.Complete, Incomplete: p.Incomplete + q.Incomplete,
+		Attempts: p.Attempts + q.Attempts, InputTokens: p.InputTokens + q.InputTokens, OutputTokens: p.OutputTokens + q.OutputTokens,
+		Cost: p.Cost + q.Cost, Done: p.Done + q.Done, Pending: p.Pending + q.Pending,
+	}
+}
