@@ -70,31 +70,33 @@ func (b Block) Size() int64 { return int64(len(b.Lower)) * int64(len(b.Upper)) }
 
 // Blocks yields each pair of a collection exactly once, without listing them.
 func (s *Set) Blocks(collection int) iter.Seq[Block] {
-	return func(yield func(Block) bool) {
-		levels := s.Levels(collection)
-		if s.Collections[collection].Same && len(levels) > 0 {
-			Halves(levels[0].Points, func(first, second []int32) bool { return yield(Block{0, first, second}) })
-			return
-		}
-		for i, lower := range levels {
-			for _, upper := range levels[i+1:] {
-				dw := upper.Winding - lower.Winding
-				if dw > MaxDW {
-					break
-				}
-				if !yield(Block{dw, lower.Points, upper.Points}) {
-					return
-				}
+	return func(yield func(Block) bool) { BlocksOf(s.Levels(collection), s.Collections[collection].Same, yield) }
+}
+
+// BlocksOf yields the blocks of rising levels, or the pairs within the one level
+// of a same-winding collection. It stops, and returns false, when yield does.
+func BlocksOf(levels []Level, same bool, yield func(Block) bool) bool {
+	if same && len(levels) > 0 {
+		return halves(levels[0].Points, yield)
+	}
+	for i, lower := range levels {
+		for _, upper := range levels[i+1:] {
+			dw := upper.Winding - lower.Winding
+			if dw > MaxDW {
+				break
+			}
+			if !yield(Block{dw, lower.Points, upper.Points}) {
+				return false
 			}
 		}
 	}
+	return true
 }
 
-// Halves covers the unordered pairs of a list with products of two of its parts.
-// It stops, and returns false, when yield does.
-func Halves[T any](list []T, yield func(first, second []T) bool) bool {
-	half := len(list) / 2
-	return half == 0 || yield(list[:half], list[half:]) && Halves(list[:half], yield) && Halves(list[half:], yield)
+// halves covers the unordered pairs of a list with products of two of its parts.
+func halves(points []int32, yield func(Block) bool) bool {
+	first, second := points[:len(points)/2], points[len(points)/2:]
+	return len(first) == 0 || yield(Block{0, first, second}) && halves(first, yield) && halves(second, yield)
 }
 
 // CountPairs returns the number of pairs in a collection at each dw.
