@@ -121,3 +121,8 @@ func Reason(s *result.Summary) string {
 	}
 	return s.NotScorable
 }
+
+// InFull writes a figure with all that it rests on: "63.2% (12/19; 95% interval 38.4% to 83.7%)".
+func InFull(m *result.Metric) string {
+	return fmt.Sprintf("%s (%s; 95%% interval %s)", m.Format(m.Value), Basis(m), m.Interval())
+}

@@ -23,7 +23,11 @@ type Printer struct {
 
 // New returns a printer that uses colour only on a terminal, and not under NO_COLOR.
 func New(w io.Writer) *Printer {
-	return &Printer{w: w, colour: IsTerminal(w) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+	return &Printer{w: w, colour: wantsColour(IsTerminal(w))}
+}
+
+func wantsColour(terminal bool) bool {
+	return terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 }
 
 // IsTerminal reports whether w is an interactive terminal.
@@ -56,6 +60,17 @@ func (p *Printer) Warning(format string, args ...any) {
 
 // Verbatim writes text with its own line breaks and no wrapping.
 func (p *Printer) Verbatim(s string) { p.line(SafeLines(s)) }
+
+// Quote writes someone else's text behind a bar, so that none of its lines can
+// pass for ours. It keeps their line breaks, and cuts even a word to fit.
+func (p *Printer) Quote(s string) {
+	const bar = "  | "
+	for line := range strings.SplitSeq(strings.ReplaceAll(SafeLines(strings.TrimRight(s, "\r\n")), "\t", "    "), "\n") {
+		for _, part := range wrapCell(line, Width-len(bar)) {
+			p.line(strings.TrimRight(p.styled(faint, bar)+part, " "))
+		}
+	}
+}
 
 // Blank writes an empty line.
 func (p *Printer) Blank() { p.line("") }

@@ -1,0 +1,150 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"assay/internal/result"
+	"assay/internal/show"
+)
+
+// DefaultMaxRecords keeps a page quick to open and small enough to send.
+const DefaultMaxRecords = 5000
+
+// Options are the choices in laying out a report. The zero value serves.
+type Options struct {
+	Title string
+	// Command is the command line that makes the report, quoted for a shell.
+	Command string
+	// MaxRecords caps the records embedded in a page. Zero means
+	// DefaultMaxRecords, and a negative number none.
+	MaxRecords int
+}
+
+// Build lays out a report of one result or several. Results of one bench stand
+// side by side in a section, in the order given.
+func Build(results []*result.Result, options Options) *Document {
+	d := &Document{Command: options.Command, maxRecords: max(0, cmp.Or(options.MaxRecords, DefaultMaxRecords))}
+	for _, r := range results {
+		d.sectionFor(r).add(r)
+	}
+	for _, s := range d.Sections {
+		s.layOut()
+	}
+	d.nameFigures()
+	d.summarise(len(results))
+	d.Title = cmp.Or(options.Title, d.Title)
+	return d
+}
+
+func (d *Document) sectionFor(r *result.Result) *section {
+	for _, s := range d.Sections {
+		if s.kind == r.Kind && s.subjects[0].Bench == r.Bench {
+			return s
+		}
+	}
+	s := &section{ID: slug(r.Bench), Title: benchTitle(r), kind: r.Kind}
+	if s.ID == "" || s.ID == "claims" || slices.ContainsFunc(d.Sections, func(o *section) bool { return o.ID == s.ID }) {
+		s.ID = fmt.Sprintf("bench_%d", len(d.Sections)+1)
+	}
+	d.Sections = append(d.Sections, s)
+	return s
+}
+
+func benchTitle(r *result.Result) string {
+	switch {
+	case r.Kind == "label" && r.Bench == "ves":
+		return "VES labels"
+	case r.Kind == "arith":
+		return "Tool results"
+	case r.Kind == "winding":
+		return "Winding numbers"
+	}
+	return r.Bench
+}
+
+// slug keeps what is safe in a file name and in a link.
+func slug(s string) string {
+	words := strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	joined := strings.Join(words, "-")
+	return joined[:min(len(joined), 48)]
+}
+
+func (s *section) layOut() {
+	nameSubjects(s.subjects)
+	s.Diagnoses = s.notices(true)
+	s.Finding = s.finding()
+	parts := []*part{s.figuresPart(), s.warningsPart(), s.chartsPart(), s.provenancePart(), s.gridPart(), s.recordsPart()}
+	for _, p := range parts {
+		if !p.empty() {
+			p.ID = s.ID + "." + p.ID
+			s.Parts = append(s.Parts, p)
+		}
+	}
+}
+
+func (s *section) finding() string {
+	first := s.subjects[0]
+	if len(s.subjects) == 1 {
+		return cmp.Or(first.Finding, first.NotScorable, first.name+" has no finding yet.")
+	}
+	return fmt.Sprintf("%d results side by side.", len(s.subjects))
+}
+
+func (d *Document) summarise(results int) {
+	if len(d.Sections) != 1 {
+		d.Title = plural(results, "result") + " on " + plural(len(d.Sections), "bench")
+		d.Finding = d.Title + "."
+		return
+	}
+	s := d.Sections[0]
+	d.Title, d.Finding = s.Title+": "+plural(results, "result"), s.Finding
+	if results > 1 {
+		return
+	}
+	only := s.subjects[0]
+	d.Title = s.Title + ": " + only.name
+	d.Facts = []string{show.Progress(&only.Summary)}
+	if cost := show.Cost(only.Records); cost != "" {
+		d.Facts = append(d.Facts, "per item "+cost)
+	}
+	if only.Standing != nil {
+		d.Facts = append(d.Facts, "relation to the ground truth: "+only.Standing.Label)
+	}
+	if !only.Started.IsZero() {
+		d.Facts = append(d.Facts, only.Started.UTC().Format("2 January 2006"))
+	}
+}
+
+func plural(n int, noun string) string {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "ch"):
+		noun += "es"
+	default:
+		noun += "s"
+	}
+	return result.Count(n) + " " + noun
+}
+
+// clusterNoun names the independent unit of a section's bench.
+func (s *section) clusterNoun() string {
+	switch {
+	case s.kind == "arith":
+		return "question"
+	case s.kind == "winding":
+		return "collection"
+	case s.subjects[0].Bench == "ves":
+		return "station"
+	}
+	return "case"
+}
+
+func capitalised(s string) string {
+	if s == "" || s[0] < 'a' || s[0] > 'z' {
+		return s
+	}
+	return strings.ToUpper(s[:1]) + s[1:]
+}

@@ -1,0 +1,135 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"assay/internal/result"
+	"assay/internal/show"
+)
+
+const (
+	// mostAbreast is how many results share a table, so that it fits a printed page.
+	mostAbreast = 5
+	// mostRows caps a folded table.
+	mostRows = 500
+)
+
+func (s *section) figuresPart() *part {
+	p := &part{ID: "figures", Title: "Figures"}
+	main, all := union(s.subjects, show.MainMetrics), union(s.subjects, show.AllMetrics)
+	if len(main) == 0 {
+		return p
+	}
+	p.Tables = s.metricTables(main, func(m *result.Metric) string { return capitalised(show.Name(m)) })
+	if t := s.exclusionsTable(main); len(t.Rows) > 0 {
+		p.Tables = append(p.Tables, t)
+	}
+	if len(all) == len(main) {
+		return p
+	}
+	tables := s.metricTables(all[:min(len(all), mostRows)], func(m *result.Metric) string { return m.ID })
+	for i, t := range tables {
+		t.Title, t.Folded, t.Columns[0].Kind = "All "+plural(len(all), "metric"), true, "code"
+		if len(tables) > 1 {
+			t.Title += fmt.Sprintf(", table %d of %d", i+1, len(tables))
+		}
+		if len(all) > mostRows {
+			t.Caption = fmt.Sprintf("These are the first %d; 'assay show --all' lists the rest.", mostRows)
+		}
+	}
+	p.Tables = append(p.Tables, tables...)
+	return p
+}
+
+// abreast splits the subjects into even groups that fit a table.
+func (s *section) abreast() [][]*subject {
+	groups := (len(s.subjects) + mostAbreast - 1) / mostAbreast
+	return slices.Collect(slices.Chunk(s.subjects, (len(s.subjects)+groups-1)/groups))
+}
+
+func (s *section) metricTables(metrics []*result.Metric, name func(*result.Metric) string) []*table {
+	var tables []*table
+	for _, subjects := range s.abreast() {
+		t := &table{Columns: s.metricColumns(subjects)}
+		for i, m := range metrics {
+			if m.Slice != "" && (i == 0 || metrics[i-1].Slice != m.Slice) {
+				t.Rows = append(t.Rows, row{Heading: "Slice " + m.Slice})
+			}
+			r := row{Strong: m.ID == subjects[0].Headline, Cells: textCells(name(m))}
+			if m.Better == result.Lower {
+				r.Cells[0].Notes = []string{"lower is better"}
+			}
+			for _, sub := range subjects {
+				r.Cells = append(r.Cells, sub.metricCells(sub.metric(m.ID))...)
+			}
+			t.Rows = append(t.Rows, r)
+		}
+		tables = append(tables, t)
+	}
+	if len(s.subjects) > 1 {
+		tables[len(tables)-1].Caption = "Under each value: its count, and its 95% interval over " + s.clusterNoun() + "s."
+	}
+	return tables
+}
+
+func (s *section) metricColumns(subjects []*subject) []column {
+	columns := []column{{Title: "Metric"}}
+	if len(s.subjects) == 1 {
+		return append(columns, column{"Value", "number"}, column{"", "bar"}, column{"95% interval", "number"},
+			column{"Count", "number"}, column{capitalised(s.clusterNoun()) + "s", "number"})
+	}
+	for _, sub := range subjects {
+		columns = append(columns, column{sub.name, "subject"})
+	}
+	return columns
+}
+
+// metricCells spreads a lone result's figure over several cells, and packs it
+// into one beside others. The metric may then be nil.
+func (s *subject) metricCells(m *result.Metric) []cell {
+	if m == nil {
+		return []cell{{Text: "not run", Tone: "quiet"}}
+	}
+	value := cell{Text: m.Format(m.Value), Link: s.link(m)}
+	if m.Value == nil {
+		value.Tone = "quiet"
+	}
+	if len(s.section.subjects) == 1 {
+		return append([]cell{value, {Bar: s.bar(m)}}, textCells(m.Interval(), show.Basis(m), result.Count(m.Clusters))...)
+	}
+	value.Bar, value.Notes = s.bar(m), []string{show.Basis(m)}
+	if m.Lo != nil && m.Hi != nil {
+		value.Notes = append(value.Notes, m.Interval())
+	}
+	return []cell{value}
+}
+
+func (s *section) exclusionsTable(metrics []*result.Metric) *table {
+	t := &table{
+		Title:   "Left out as incomplete",
+		Caption: "An incomplete reply is never counted as wrong. The last two columns give the figure had they all gone badly, or all well.",
+		Columns: []column{{Title: "Metric"}, {"Left out", "number"}, {"Worst case", "number"}, {"Best case", "number"}},
+	}
+	for _, sub := range s.subjects {
+		heading := sub.about()
+		for _, shown := range metrics {
+			m := sub.metric(shown.ID)
+			if m == nil || m.Excluded == 0 {
+				continue
+			}
+			if heading != "" {
+				t.Rows, heading = append(t.Rows, row{Heading: heading}), ""
+			}
+			t.Rows = append(t.Rows, row{Cells: textCells(nameWithSlice(m), result.Count(m.Excluded), m.Format(m.Worst), m.Format(m.Best))})
+		}
+	}
+	return t
+}
+
+func nameWithSlice(m *result.Metric) string {
+	if m.Slice == "" {
+		return capitalised(show.Name(m))
+	}
+	return capitalised(show.Name(m)) + ", slice " + m.Slice
+}

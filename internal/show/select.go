@@ -1,0 +1,99 @@
+package show
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"assay/internal/format/text"
+	"assay/internal/result"
+)
+
+// A Filter chooses records. Its zero value chooses them all.
+type Filter struct {
+	// Metric is the ID of the figure whose records are wanted.
+	Metric string
+	// Item is the ID of an item or of a cluster.
+	Item string
+	// Failed keeps the records that failed or are incomplete.
+	Failed bool
+	// Search is text to find in a reply, in any case.
+	Search string
+}
+
+// FindMetric returns the metric with an ID, or the only one with that name.
+func FindMetric(s *result.Summary, id string) (*result.Metric, error) {
+	if m, found := s.Metric(id); found {
+		return m, nil
+	}
+	var names, namesakes []string
+	for i := range s.Metrics {
+		if !slices.Contains(names, s.Metrics[i].Name) {
+			names = append(names, s.Metrics[i].Name)
+		}
+		if name, _, _ := strings.Cut(id, "["); s.Metrics[i].Name == name {
+			namesakes = append(namesakes, s.Metrics[i].ID)
+		}
+	}
+	switch {
+	case len(namesakes) == 1 && !strings.Contains(id, "["):
+		m, _ := s.Metric(namesakes[0])
+		return m, nil
+	case len(namesakes) > 0:
+		return nil, fmt.Errorf("no metric is called exactly %s; choose one such as:\n  %s", text.Quote(id), strings.Join(namesakes[:min(len(namesakes), 8)], "\n  "))
+	}
+	return nil, fmt.Errorf("there is no metric %s; %s", text.Quote(id), text.Suggest(id, names))
+}
+
+// Select returns the indexes of the records that pass the filter, failures first.
+func Select(r *result.Result, filter Filter) ([]int, error) {
+	var behind map[int]bool
+	if filter.Metric != "" {
+		m, err := FindMetric(&r.Summary, filter.Metric)
+		if err != nil {
+			return nil, err
+		}
+		behind = map[int]bool{}
+		for _, u := range m.Units {
+			for _, i := range u.Records {
+				behind[i] = true
+			}
+		}
+	}
+	named := func(record result.Record) bool { return record.Item == filter.Item || record.Cluster == filter.Item }
+	if filter.Item != "" && !slices.ContainsFunc(r.Records, named) {
+		return nil, fmt.Errorf("%s has no item %s; --records lists them", r.Path, text.Quote(filter.Item))
+	}
+	var failures, passes []int
+	for i, record := range r.Records {
+		if (behind != nil && !behind[i]) || (filter.Item != "" && !named(record)) || (filter.Failed && Passed(&record)) {
+			continue
+		}
+		if filter.Search != "" {
+			detail, err := DetailOf(r, i)
+			if err != nil {
+				return nil, err
+			}
+			if !strings.Contains(strings.ToLower(LastTurn(detail, "reply").Text), strings.ToLower(filter.Search)) {
+				continue
+			}
+		}
+		if Passed(&record) {
+			passes = append(passes, i)
+		} else {
+			failures = append(failures, i)
+		}
+	}
+	return append(failures, passes...), nil
+}
+
+// Passed reports whether a record was scored and passed.
+func Passed(r *result.Record) bool { return r.Status == result.OK && r.Pass }
+
+// DetailOf returns the transcript of a record, which is empty if the result keeps none.
+func DetailOf(r *result.Result, record int) (result.Detail, error) {
+	if r.Detail == nil {
+		return result.Detail{Turns: []result.Turn{}}, nil
+	}
+	return r.Detail(record)
+}
