@@ -20,12 +20,14 @@ type CSVOptions struct {
 	Metrics bool
 	// Prompts adds a column with the prompt of each record.
 	Prompts bool
+	// ByteOrderMark begins the file with the mark that Excel needs to read UTF-8.
+	ByteOrderMark bool
 }
 
 // CSV writes a row for each record of the results, and returns how many. Results
 // that have tallies in place of records give a row for each metric and cluster.
 func CSV(w io.Writer, results []*result.Result, options CSVOptions) (int, error) {
-	out := &sheet{Writer: csv.NewWriter(w)}
+	out := &sheet{Writer: csv.NewWriter(w), mark: options.ByteOrderMark}
 	tallied := func(r *result.Result) bool { return len(r.Records) == 0 && r.Counts.Complete+r.Counts.Incomplete > 0 }
 	var err error
 	switch first := slices.IndexFunc(results, tallied); {
@@ -48,6 +50,7 @@ func CSV(w io.Writer, results []*result.Result, options CSVOptions) (int, error)
 type sheet struct {
 	*csv.Writer
 	lines int
+	mark  bool
 }
 
 // row leaves a write error for Error to report.
@@ -55,6 +58,9 @@ func (s *sheet) row(groups ...[]string) {
 	cells := slices.Concat(groups...)
 	for i := range cells {
 		cells[i] = inert(cells[i])
+	}
+	if s.mark && s.lines == 0 {
+		cells[0] = "\ufeff" + cells[0]
 	}
 	_ = s.Write(cells)
 	s.lines++

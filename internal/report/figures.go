@@ -22,6 +22,9 @@ func (s *section) figuresPart() *part {
 		return p
 	}
 	p.Tables = s.metricTables(main, func(m *result.Metric) string { return capitalised(show.Name(m)) })
+	if len(s.subjects) == 1 {
+		p.Tables[0].Caption = show.Noise(&s.subjects[0].Summary)
+	}
 	if t := s.exclusionsTable(main); len(t.Rows) > 0 {
 		p.Tables = append(p.Tables, t)
 	}

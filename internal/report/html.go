@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"html/template"
 	"io"
+	"runtime"
 	"strings"
 
 	"assay/internal/format/text"
@@ -28,6 +29,17 @@ const (
 
 // WriteHTML writes the page to a file, which is replaced only once it is whole.
 func (d *Document) WriteHTML(path string) error { return text.WriteWith(path, d.HTML) }
+
+// OpenCommand is the command that opens a page in this system's browser.
+func OpenCommand(path string) []string {
+	switch runtime.GOOS {
+	case "darwin":
+		return []string{"open", path}
+	case "windows":
+		return []string{"start", path}
+	}
+	return []string{"xdg-open", path}
+}
 
 // HTML writes the report as one page that needs no other file and no network.
 func (d *Document) HTML(w io.Writer) error {

@@ -127,6 +127,7 @@ var provenanceFacts = []struct {
 	{"Read from", func(r *result.Result) string { return r.Path }},
 	{"Progress", func(r *result.Result) string { return show.Progress(&r.Summary) }},
 	{"Per item", func(r *result.Result) string { return show.Cost(r.Records) }},
+	{"Between repeats", func(r *result.Result) string { return show.Noise(&r.Summary) }},
 	{"Started", func(r *result.Result) string {
 		if r.Started.IsZero() {
 			return ""

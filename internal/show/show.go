@@ -5,6 +5,7 @@ package show
 import (
 	"errors"
 	"io"
+	"slices"
 
 	"assay/internal/result"
 	"assay/internal/term"
@@ -21,6 +22,13 @@ type Options struct {
 // Result writes diagnoses, the finding and the figures to stdout, and the other warnings to stderr.
 func Result(stdout, stderr io.Writer, r *result.Result, options Options) error {
 	p := term.New(stdout)
+	body(p, r, options.All)
+	warned := Warnings(stderr, r.Warnings, false)
+	next(p, r, options)
+	return errors.Join(p.Err(), warned)
+}
+
+func body(p *term.Printer, r *result.Result, all bool) {
 	for _, w := range r.Warnings {
 		if w.Diagnosis {
 			p.Item("Diagnosis: ", "%s", w.Message)
@@ -30,25 +38,28 @@ func Result(stdout, stderr io.Writer, r *result.Result, options Options) error {
 	finding(p, r)
 
 	metrics, name := MainMetrics(&r.Summary), Name
-	if options.All {
+	if all {
 		metrics, name = AllMetrics(&r.Summary), func(m *result.Metric) string { return m.ID }
 	}
-	figures(p, metrics, name, options.All)
-	exclusions(p, metrics)
+	figures(p, metrics, name, all)
+	exclusions(p, metrics, name, all)
 
-	cost, hidden := Cost(r.Records), len(r.Metrics)-len(metrics)
-	if cost != "" || hidden > 0 {
-		p.Blank()
+	var notes []string
+	if noise := Noise(&r.Summary); noise != "" {
+		notes = append(notes, noise)
 	}
-	if cost != "" {
-		p.Text("Per item: %s.", cost)
+	if cost := Cost(r.Records); cost != "" {
+		notes = append(notes, "Per item: "+cost+".")
 	}
-	if hidden > 0 {
-		p.Text("'assay show' lists all %s metrics with --all.", result.Count(len(r.Metrics)))
+	if len(metrics) < len(r.Metrics) {
+		notes = append(notes, "'assay show' lists all "+result.Count(len(r.Metrics))+" metrics with --all.")
 	}
-	warned := Warnings(stderr, r.Warnings, false)
-	next(p, r, options)
-	return errors.Join(p.Err(), warned)
+	for i, note := range notes {
+		if i == 0 {
+			p.Blank()
+		}
+		p.Text("%s", note)
+	}
 }
 
 // Warnings writes warnings, with or without the diagnoses among them.
@@ -77,6 +88,26 @@ func figures(p *term.Printer, metrics []*result.Metric, name func(*result.Metric
 	if len(metrics) == 0 {
 		return
 	}
+	p.Blank()
+	p.Table("lrrr", []string{"Metric", "Value", "Count", "95% interval"}, metricRows(metrics, name, ids, func(m *result.Metric) []string {
+		return []string{m.Format(m.Value), Basis(m), m.Interval()}
+	}))
+}
+
+func exclusions(p *term.Printer, metrics []*result.Metric, name func(*result.Metric) string, ids bool) {
+	metrics = slices.DeleteFunc(slices.Clone(metrics), func(m *result.Metric) bool { return m.Excluded == 0 })
+	if len(metrics) == 0 {
+		return
+	}
+	p.Blank()
+	p.Text("Incomplete replies are left out. Had they all gone badly, or all well:")
+	p.Table("lrrr", []string{"Metric", "Left out", "Worst case", "Best case"}, metricRows(metrics, name, ids, func(m *result.Metric) []string {
+		return []string{result.Count(m.Excluded), m.Format(m.Worst), m.Format(m.Best)}
+	}))
+}
+
+// metricRows sets metrics under their slice's name, unless they go by IDs, which hold it.
+func metricRows(metrics []*result.Metric, name func(*result.Metric) string, ids bool, cells func(*result.Metric) []string) [][]string {
 	var rows [][]string
 	for i, m := range metrics {
 		label := name(m)
@@ -86,25 +117,9 @@ func figures(p *term.Printer, metrics []*result.Metric, name func(*result.Metric
 			}
 			label = "  " + label
 		}
-		rows = append(rows, []string{label, m.Format(m.Value), Basis(m), m.Interval()})
+		rows = append(rows, append([]string{label}, cells(m)...))
 	}
-	p.Blank()
-	p.Table("lrrr", []string{"Metric", "Value", "Count", "95% interval"}, rows)
-}
-
-func exclusions(p *term.Printer, metrics []*result.Metric) {
-	var rows [][]string
-	for _, m := range metrics {
-		if m.Excluded > 0 {
-			rows = append(rows, []string{m.ID, result.Count(m.Excluded), m.Format(m.Worst), m.Format(m.Best)})
-		}
-	}
-	if len(rows) == 0 {
-		return
-	}
-	p.Blank()
-	p.Text("Incomplete replies are left out. Had they all gone badly, or all well:")
-	p.Table("lrrr", []string{"Metric", "Left out", "Worst", "Best"}, rows)
+	return rows
 }
 
 func next(p *term.Printer, r *result.Result, options Options) {

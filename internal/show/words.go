@@ -126,3 +126,16 @@ func Reason(s *result.Summary) string {
 func InFull(m *result.Metric) string {
 	return fmt.Sprintf("%s (%s; 95%% interval %s)", m.Format(m.Value), Basis(m), m.Interval())
 }
+
+// Noise says how far the headline moves between repeats, or "" without repeats.
+func Noise(s *result.Summary) string {
+	m, found := s.Metric(s.Headline)
+	if !found || m.Noise == nil || m.Unit != "" {
+		return ""
+	}
+	if m.Noise.Unstable == 0 {
+		return fmt.Sprintf("Noise floor: none of %s items changed between repeats.", result.Count(m.Noise.Repeated))
+	}
+	return fmt.Sprintf("Noise floor: two such runs differ by up to %.1f points on the headline; %s of %s items changed between repeats.",
+		100*m.Noise.Floor, result.Count(m.Noise.Unstable), result.Count(m.Noise.Repeated))
+}

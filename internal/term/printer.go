@@ -72,6 +72,9 @@ func (p *Printer) Quote(s string) {
 	}
 }
 
+// Rule writes a line across the page.
+func (p *Printer) Rule() { p.line(p.styled(faint, strings.Repeat("-", Width))) }
+
 // Blank writes an empty line.
 func (p *Printer) Blank() { p.line("") }
 
