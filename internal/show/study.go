@@ -16,7 +16,7 @@ type Study struct {
 	Counts        result.Counts     `json:"counts"`
 	Metrics       []result.Metric   `json:"metrics"`
 	Warnings      []result.Warning  `json:"warnings"`
-	Runs          []*result.Summary `json:"runs"`
+	Results       []*result.Summary `json:"results"`
 }
 
 // NewStudy lists results together. It adds up their counts, and pools no figure.
@@ -27,7 +27,7 @@ func NewStudy(results []*result.Result) *Study {
 		subjects[r.Subject]++
 	}
 	for _, r := range results {
-		study.Runs = append(study.Runs, &r.Summary)
+		study.Results = append(study.Results, &r.Summary)
 		study.Counts.Planned += r.Counts.Planned
 		study.Counts.Complete += r.Counts.Complete
 		study.Counts.Incomplete += r.Counts.Incomplete
