@@ -79,7 +79,11 @@ func (s *rowScanner) next() (cells []Cell, closed bool) {
 		if !ok {
 			return nil, false
 		}
-		cells = append(cells, Cell{Text: value})
+		if last := len(cells) - 1; s.separator == ' ' && last >= 0 && continuesCell(cells[last].Text, value) {
+			cells[last].Text += " " + value
+		} else {
+			cells = append(cells, Cell{Text: value})
+		}
 		if s.separator == ' ' {
 			s.rest = strings.TrimLeft(s.rest, " \t")
 		}
@@ -94,6 +98,12 @@ func (s *rowScanner) next() (cells []Cell, closed bool) {
 		}
 	}
 	return cells, true
+}
+
+// continuesCell keeps "Resistivity (ohm m)" whole where blanks divide cells.
+func continuesCell(cell, next string) bool {
+	return len(cell) < 80 && !LooksNumeric(cell) &&
+		(strings.IndexAny(next, "([") == 0 || strings.ContainsAny(cell, "([") && !strings.ContainsAny(cell, ")]"))
 }
 
 func (s *rowScanner) endsCell(b byte) bool {

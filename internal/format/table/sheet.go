@@ -123,6 +123,30 @@ func (s *Sheet) add(line int, cells []Cell) {
 	}
 }
 
+// Transposed returns the sheet with its columns as rows. Cells keep their
+// places. It returns nil if the full grid would pass MaxCells.
+func (s *Sheet) Transposed() *Sheet {
+	width := 0
+	for _, row := range s.Rows {
+		width = max(width, len(row.Cells))
+	}
+	if width*len(s.Rows) > MaxCells {
+		return nil
+	}
+	turned := *s
+	turned.Rows = nil
+	for column := range width {
+		row := Row{Line: column + 1, sheet: s}
+		for _, source := range s.Rows {
+			row.Cells = append(row.Cells, source.Cell(column))
+		}
+		if len(row.Filled()) > 0 {
+			turned.Rows = append(turned.Rows, row)
+		}
+	}
+	return &turned
+}
+
 func (s *Sheet) tooManyCells() error {
 	return s.Errorf("more than the limit of %d million cells; split the file, or delete its empty rows and columns", MaxCells/1_000_000)
 }
