@@ -86,7 +86,7 @@ func survey(dir string, job *Job) (*Manifest, *ledger, error) {
 			dir, strings.Join(differences, "\n  "), resumeCommand(stored, dir))
 	}
 	m.Plan.Price = cmp.Or(m.Plan.Price, stored.Plan.Price)
-	stored.Plan, stored.Command = m.Plan, m.Command
+	stored.Plan, stored.Command, stored.Bench = m.Plan, m.Command, m.Bench
 	if stored.Subject.Digest == "" && m.Subject.Digest != "" {
 		stored.Subject = m.Subject
 	}
