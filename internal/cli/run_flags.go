@@ -35,11 +35,11 @@ type runFlags struct {
 	queue                           func(context.Context, *run.Job, queuedModel) (done func(), err error)
 }
 
-// A queuedModel is what a worker on another machine needs to open a subject.
+// A queuedModel is a subject that workers on other machines may serve.
 type queuedModel struct {
-	spec     llm.Spec
-	settings llm.Settings
-	options  llm.Options
+	spec llm.Spec
+	// notify tells the user something without disturbing the progress bar.
+	notify func(message string)
 }
 
 func addRunFlags(cmd *cobra.Command) *runFlags {

@@ -134,6 +134,13 @@ func (p *runProgress) clear() {
 	}
 }
 
+func (p *runProgress) notify(message string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.clear()
+	term.New(p.w).Text("%s", message)
+}
+
 // retrying explains a pause: once for each model and cause, and again if it is long.
 func (p *runProgress) retrying(failure *llm.Error, wait time.Duration) {
 	key := failure.Subject + " " + string(failure.Kind)

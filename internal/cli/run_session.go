@@ -114,9 +114,8 @@ func (s *runSession) connect(ctx context.Context, subject *runSubject) error {
 	if job.Subject.IsBaseline() {
 		return nil
 	}
-	settings, options := s.flags.model.settings(), s.flags.model.options()
 	if s.flags.queue != nil {
-		done, err := s.flags.queue(ctx, job, queuedModel{subject.spec, settings, options})
+		done, err := s.flags.queue(ctx, job, queuedModel{subject.spec, s.progress.notify})
 		if done != nil {
 			s.cleanups = append(s.cleanups, done)
 		}
@@ -126,12 +125,13 @@ func (s *runSession) connect(ctx context.Context, subject *runSubject) error {
 	}
 
 	var pacer *run.Pacer
+	options := s.flags.model.options()
 	options.BeforeAttempt = func(ctx context.Context) error { return pacer.BeforeAttempt(ctx) }
 	options.OnRetry = func(failure *llm.Error, wait time.Duration) {
 		pacer.OnRetry(failure, wait)
 		s.progress.retrying(failure, wait)
 	}
-	client, err := llm.Open(subject.spec, settings, options)
+	client, err := llm.Open(subject.spec, s.flags.model.settings(), options)
 	if err != nil {
 		return err
 	}
@@ -188,18 +188,9 @@ func (s *runSession) print(results []*result.Result) error {
 		return err
 	}
 	if s.flags.asJSON {
-		summaries := make([]*result.Summary, len(results))
-		for i, res := range results {
-			summaries[i] = &res.Summary
-		}
-		return printJSON(s.cmd, map[string]any{"results": summaries})
+		return printJSON(s.cmd, show.NewStudy(results))
 	}
-	for _, res := range results {
-		if err := printResult(s.cmd, res); err != nil {
-			return err
-		}
-	}
-	return nil
+	return show.Results(s.cmd.OutOrStdout(), s.cmd.ErrOrStderr(), results, show.Options{})
 }
 
 // withEarlierRuns adds the study's models that this command did not name.
