@@ -103,10 +103,7 @@ func TestRealPatchesAreOneCollection(t *testing.T) {
 }
 
 func TestSamePointsAsConstraintGauge(t *testing.T) {
-	gauge := os.Getenv("ASSAY_TEST_GAUGE")
-	if gauge == "" {
-		t.Skip("needs a checkout of constraint-gauge; set ASSAY_TEST_GAUGE to its folder")
-	}
+	gauge := testenv.Gauge(t)
 	root := testenv.Shared(t, "winding/small/meshes")
 	const script = `
 import json, sys
