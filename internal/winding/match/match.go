@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 
+	"assay/internal/winding/bulk"
 	"assay/internal/winding/parallel"
 	"assay/internal/winding/spatial"
 	"assay/internal/winding/submission"
@@ -52,7 +53,7 @@ func Find(set *truth.Set, radius []float64, nodes *submission.Nodes, tree *spati
 	const span = 1 << 12
 	parts := make([][]Match, (len(set.Points)+span-1)/span)
 	// Without ladders a point has at most one match, so the parts can share one array.
-	all := make([]Match, len(set.Points))
+	all := bulk.Make[Match](len(set.Points))
 	parallel.Spans(len(set.Points), span, func(from, to int) {
 		found := all[from:from:to]
 		for point := from; point < to; point++ {

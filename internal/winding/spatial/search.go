@@ -15,6 +15,13 @@ func (t *Tree) Nearest(q Point, radius float64) (index int, distance float64) {
 	return int(s.best), distance
 }
 
+// NearestPoint is Nearest at any distance, giving the point itself. The tree must not be empty.
+func (t *Tree) NearestPoint(q Point) (p Point, distance float64) {
+	s := search{tree: t, q: q, offset: t.bounds.offset(q), limit: math.Inf(1), best: math.MaxInt32}
+	s.nearest(0)
+	return s.found.p, math.Sqrt(s.limit)
+}
+
 // Within calls visit for every point within radius of q, in no particular order.
 func (t *Tree) Within(q Point, radius float64, visit func(index int, distance float64)) {
 	s := search{tree: t, q: q, offset: t.bounds.offset(q), limit: widen(radius)}
@@ -41,7 +48,9 @@ type search struct {
 	offset Point
 	// limit is the squared distance beyond which nothing is wanted.
 	limit float64
+	// best is the index of the item found.
 	best  int32
+	found *item
 }
 
 func (s *search) inReach() bool { return squared(s.offset[0], s.offset[1], s.offset[2]) <= s.limit }
@@ -65,7 +74,7 @@ func (s *search) nearest(at int32) {
 		for i := range items {
 			it := &items[i]
 			if d := s.to(&it.p); d <= s.limit && (d < s.limit || it.index < s.best) {
-				s.limit, s.best = d, it.index
+				s.limit, s.best, s.found = d, it.index, it
 			}
 		}
 		return

@@ -6,6 +6,7 @@ import (
 	"math"
 	"sync"
 
+	"assay/internal/winding/bulk"
 	"assay/internal/winding/parallel"
 )
 
@@ -45,7 +46,7 @@ func NewTree(points []Point) *Tree {
 
 // NewTreeOf indexes the n points that at returns. It may call at concurrently.
 func NewTreeOf(n int, at func(i int) Point) *Tree {
-	t := &Tree{items: make([]item, n), bounds: emptyBox()}
+	t := &Tree{items: bulk.Make[item](n), bounds: emptyBox()}
 	if n == 0 {
 		return t
 	}

@@ -16,6 +16,8 @@ type Nodes struct {
 	Ladder []int32
 	// Edges is the constraint graph that the windings were solved from, if given.
 	Edges []Edge
+	// Origin is nil unless nodes were dropped in reading. It then gives each node's place in the file.
+	Origin []int32
 }
 
 // An Edge is the constraint Winding[I] - Winding[J] = Delta.

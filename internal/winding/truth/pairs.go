@@ -29,7 +29,7 @@ type Level struct {
 // Whole reports whether a point is close enough to a whole winding to be in pairs.
 func (s *Set) Whole(point int32) bool {
 	w := s.Winding[point]
-	return math.Abs(w-math.RoundToEven(w)) <= 1e-6
+	return math.Abs(w-math.RoundToEven(w)) <= 1e-6 && math.Abs(w) < 1e15
 }
 
 // Level is a point's winding, rounded.

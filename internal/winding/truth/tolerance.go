@@ -58,6 +58,7 @@ type layer struct {
 	Level
 	tree         *spatial.Tree
 	below, above *layer
+	sheets       sheets
 }
 
 // measure fills in Facing, and Radius before any cap: +Inf without an adjacent winding.
@@ -65,7 +66,7 @@ func (s *Set) measure(t *Tolerances) {
 	var layers []*layer
 	for c := range s.Collections {
 		for i, level := range s.levels(c, func(int32) bool { return true }) {
-			l := &layer{Level: level}
+			l := &layer{Level: level, sheets: s.Collections[c].sheets}
 			if i > 0 && layers[len(layers)-1].Winding == level.Winding-1 {
 				l.below = layers[len(layers)-1]
 				l.below.above = l
@@ -92,21 +93,15 @@ func (s *Set) neighbours(l *layer, point int32) (gap float64, facing int32) {
 	if l.above != nil {
 		var k int
 		k, gap = l.above.tree.Nearest(p, gap)
-		if k >= 0 && s.Whole(point) && s.Whole(l.above.Points[k]) && (s.onSeam == nil || !s.onSeam[point]) {
+		if k >= 0 && s.Whole(point) && s.Whole(l.above.Points[k]) && (l.sheets == nil || l.sheets.faces(p, l.Winding)) {
 			facing = l.above.Points[k]
 		}
 	}
-	var adjacent [2]*spatial.Tree
-	if s.sheets != nil {
-		adjacent = [2]*spatial.Tree{s.sheets[l.Winding-1], s.sheets[l.Winding+1]}
+	if l.sheets != nil {
+		gap = min(gap, l.sheets.gap(p, l.Winding, gap))
 	} else if l.below != nil {
-		adjacent[0] = l.below.tree
-	}
-	for _, tree := range adjacent {
-		if tree != nil {
-			_, d := tree.Nearest(p, gap)
-			gap = min(gap, d)
-		}
+		_, down := l.below.tree.Nearest(p, gap)
+		gap = min(gap, down)
 	}
 	return gap, facing
 }

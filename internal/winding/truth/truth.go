@@ -34,10 +34,6 @@ type Set struct {
 	Collections []Collection
 	// Stride is the step at which meshes were sampled; 0 for annotations.
 	Stride int
-	// sheets holds every cell of each winding when Kind is Sheets.
-	sheets map[int]*spatial.Tree
-	// onSeam marks the points of Sheets from which the next winding lies along the sheet.
-	onSeam []bool
 }
 
 // A Collection is the points From up to To, whose windings compare with each other.
@@ -47,6 +43,8 @@ type Collection struct {
 	From, To int
 	// Same marks points that all lie on one winding, whose number is not known.
 	Same bool
+	// sheets is nil unless the collection was added by AddSheets.
+	sheets sheets
 }
 
 // Add appends a collection. A nil winding means that its points share one winding.
@@ -62,7 +60,7 @@ func (s *Set) Add(id string, points []spatial.Point, winding []float64) {
 
 // Keep returns the set of the points that pass, without the collections left empty.
 func (s *Set) Keep(pass func(point int) bool) *Set {
-	kept := &Set{Kind: s.Kind, Stride: s.Stride, sheets: s.sheets}
+	kept := &Set{Kind: s.Kind, Stride: s.Stride}
 	for _, c := range s.Collections {
 		from := len(kept.Points)
 		for i := c.From; i < c.To; i++ {
@@ -71,9 +69,6 @@ func (s *Set) Keep(pass func(point int) bool) *Set {
 			}
 			kept.Points = append(kept.Points, s.Points[i])
 			kept.Winding = append(kept.Winding, s.Winding[i])
-			if s.onSeam != nil {
-				kept.onSeam = append(kept.onSeam, s.onSeam[i])
-			}
 		}
 		if c.From, c.To = from, len(kept.Points); c.To > c.From {
 			kept.Collections = append(kept.Collections, c)

@@ -1,0 +1,54 @@
+// Package decimal reads and writes the millions of numbers in the winding bench's
+// files, exactly as strconv would but faster for those with few digits.
+package decimal
+
+import (
+	"math"
+	"strconv"
+)
+
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+
+// Parse reads the number at data[at:] and returns where it ends, which is at if
+// there is none. null, NaN and Infinity give a value that is not finite.
+func Parse(data []byte, at int) (value float64, end int) {
+	i, sign := at, 1.0
+	if i < len(data) && data[i] == '-' {
+		i, sign = i+1, -1
+	}
+	first := i
+	var mantissa int64
+	for ; i < len(data) && data[i]-'0' <= 9; i++ {
+		mantissa = mantissa*10 + int64(data[i]-'0')
+	}
+	digits, decimals := i-first, 0
+	if i < len(data) && data[i] == '.' {
+		point := i + 1
+		for i = point; i < len(data) && data[i]-'0' <= 9; i++ {
+			mantissa = mantissa*10 + int64(data[i]-'0')
+		}
+		decimals = i - point
+	}
+	// Up to 15 digits, both operands are exact and so the quotient is correctly rounded.
+	if digits > 0 && digits+decimals < len(powersOfTen) && (i == len(data) || data[i]|0x20 != 'e') {
+		return sign * float64(mantissa) / powersOfTen[decimals], i
+	}
+	return unusualNumber(data, at, i)
+}
+
+// unusualNumber reads long numbers, exponents and words. data[at:end] is known to belong to it.
+func unusualNumber(data []byte, at, end int) (float64, int) {
+	for ; end < len(data) && end-at < 1024; end++ {
+		if c := data[end]; c-'0' > 9 && c|0x20-'a' > 'z'-'a' && c != '+' && c != '-' && c != '.' {
+			break
+		}
+	}
+	value, err := strconv.ParseFloat(string(data[at:end]), 64)
+	switch {
+	case err == nil || math.IsInf(value, 0):
+		return value, end
+	case string(data[at:end]) == "null":
+		return math.NaN(), end
+	}
+	return 0, at
+}

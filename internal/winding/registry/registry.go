@@ -1,0 +1,114 @@
+// Package registry reads the declarations that say how each subject is related
+// to each arm of ground truth, and whether its author has seen its figures.
+package registry
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"assay/internal/format/text"
+)
+
+// The labels of a subject on an arm.
+const (
+	Independent  = "independent"
+	SharedParent = "shared-parent"
+	InSample     = "in-sample"
+	Undeclared   = "undeclared"
+)
+
+// A Declaration is what a registry says of one subject on one arm.
+type Declaration struct {
+	Label string `json:"label"`
+	Note  string `json:"note"`
+	// AuthorConfiguration says whether the subject ran as its author set it up; nil if not recorded.
+	AuthorConfiguration *bool `json:"author_configuration"`
+	// AuthorSaw is the date on which the author saw the figures; empty if not yet.
+	AuthorSaw string `json:"author_saw"`
+}
+
+// A Registry holds an entry for each subject. A nil one declares nothing.
+type Registry map[string]entry
+
+type entry struct {
+	labels              map[string]string
+	note                string
+	authorConfiguration *bool
+	// authorSaw is by arm; the date under "" holds for every arm.
+	authorSaw map[string]string
+}
+
+// Parse reads the contents of a registry, which messages call name.
+func Parse(name string, raw []byte) (Registry, error) {
+	data, err := text.Decode(raw)
+	if err != nil {
+		return nil, text.FileError(name, err)
+	}
+	var subjects map[string]map[string]json.RawMessage
+	if err := json.Unmarshal(data, &subjects); err != nil {
+		return nil, text.JSONError(name, data, err)
+	}
+	registry := Registry{}
+	for subject, keys := range subjects {
+		if registry[subject], err = parseEntry(keys); err != nil {
+			return nil, fmt.Errorf("%s: subject %s: %w", name, text.Quote(subject), err)
+		}
+	}
+	return registry, nil
+}
+
+func parseEntry(keys map[string]json.RawMessage) (entry, error) {
+	e := entry{labels: map[string]string{}}
+	for key, value := range keys {
+		var words string
+		isText := json.Unmarshal(value, &words) == nil
+		switch key {
+		case "note":
+			e.note = words
+		case "author_configuration":
+			if json.Unmarshal(value, &e.authorConfiguration) != nil {
+				return e, fmt.Errorf("author_configuration is %s; write true or false", text.Quote(string(value)))
+			}
+		case "author_saw":
+			if isText {
+				e.authorSaw = map[string]string{"": words}
+			} else if json.Unmarshal(value, &e.authorSaw) != nil {
+				return e, fmt.Errorf(`author_saw is %s; write a date such as "2026-07-29", or an object with a date for each arm`, text.Quote(string(value)))
+			}
+		default:
+			if e.labels[key] = words; !isText {
+				e.labels[key] = string(value)
+			}
+		}
+	}
+	for _, date := range e.authorSaw {
+		if _, err := time.Parse(time.DateOnly, date); err != nil && date != "" {
+			return e, fmt.Errorf(`author_saw has %s; write a date such as "2026-07-29"`, text.Quote(date))
+		}
+	}
+	return e, nil
+}
+
+// Lookup returns a subject's declaration on an arm. The note of an undeclared one says what is missing.
+func (r Registry) Lookup(subject, arm string) Declaration {
+	e, listed := r[subject]
+	d := Declaration{Label: Undeclared, AuthorConfiguration: e.authorConfiguration, AuthorSaw: e.authorSaw[""]}
+	if date, own := e.authorSaw[arm]; own {
+		d.AuthorSaw = date
+	}
+	switch label := e.labels[arm]; {
+	case r == nil:
+		d.Note = "no registry was given"
+	case !listed:
+		d.Note = "the registry has no subject " + text.Quote(subject)
+	case label == "":
+		d.Note = "the registry declares nothing for this subject on the arm " + text.Quote(arm)
+	case !slices.Contains([]string{Independent, SharedParent, InSample}, label):
+		d.Note = "the registry's label " + text.Quote(label) + " is not independent, shared-parent or in-sample"
+	default:
+		d.Label, d.Note = label, e.note
+	}
+	return d
+}
