@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"sync"
 
@@ -120,33 +119,43 @@ func journalError(err error) error {
 	return fmt.Errorf("cannot record replies (%w); make room on that disk, or move the folder", err)
 }
 
-// scanJournal calls visit with each line, the last one even if it has no line
-// break. The bytes are reused after visit returns.
-func scanJournal(r io.Reader, visit func(line []byte, at span)) error {
-	reader := bufio.NewReaderSize(r, 256<<10)
+type journalLine struct {
+	text []byte
+	at   span
+}
+
+// maxLine is far above the longest conversation that a model can hold.
+const maxLine = 512 << 20
+
+// scanJournal calls visit with a block of whole lines at a time, and with the
+// last line even if it has no line break. The bytes are reused after each call.
+func scanJournal(file *os.File, visit func([]journalLine)) error {
+	blocks := bufio.NewScanner(file)
+	blocks.Buffer(make([]byte, 512<<10), maxLine)
+	blocks.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		end := bytes.LastIndexByte(data, '\n') + 1
+		if atEOF {
+			end = len(data)
+		}
+		if end == 0 {
+			return 0, nil, nil
+		}
+		return end, data[:end], nil
+	})
 	var at span
-	var long []byte
-	for {
-		line, err := reader.ReadSlice('\n')
-		if errors.Is(err, bufio.ErrBufferFull) {
-			long = append(long, line...)
-			continue
+	var lines []journalLine
+	for blocks.Scan() {
+		lines = lines[:0]
+		for text := range bytes.Lines(blocks.Bytes()) {
+			at = span{line: at.line + 1, offset: at.offset + int64(at.size), size: len(text)}
+			lines = append(lines, journalLine{text, at})
 		}
-		if len(long) > 0 {
-			line = append(long, line...)
-			long = line[:0]
-		}
-		if len(line) > 0 {
-			at = span{line: at.line + 1, offset: at.offset + int64(at.size), size: len(line)}
-			visit(line, at)
-		}
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
+		visit(lines)
 	}
+	if errors.Is(blocks.Err(), bufio.ErrTooLong) {
+		return fmt.Errorf("%s, line %d, is over %d MiB; remove it, and resume the run to ask that item again", file.Name(), at.line+1, maxLine>>20)
+	}
+	return blocks.Err()
 }
 
 func decodeAttempt(line []byte) (*Attempt, error) {

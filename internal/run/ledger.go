@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"runtime"
+	"sync"
+	"sync/atomic"
 
 	"assay/internal/result"
 )
@@ -91,22 +94,42 @@ func (l *ledger) read(path string) error {
 		return err
 	}
 	defer file.Close()
-	return scanJournal(file, func(line []byte, at span) {
-		attempt, err := decodeAttempt(line)
-		if err != nil && line[len(line)-1] != '\n' {
-			return
+	return scanJournal(file, l.enterLines)
+}
+
+// enterLines scores lines on every processor, and then enters them in order.
+func (l *ledger) enterLines(lines []journalLine) {
+	type judged struct {
+		attempt *Attempt
+		place   slot
+		err     error
+	}
+	all := make([]judged, len(lines))
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(lines)) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < len(lines); i = int(next.Add(1)) - 1 {
+				j := &all[i]
+				if j.attempt, j.err = decodeAttempt(lines[i].text); j.err == nil {
+					j.place, j.err = l.judge(j.attempt)
+				}
+			}
+		})
+	}
+	workers.Wait()
+
+	for i, line := range lines {
+		if torn := all[i].attempt == nil && !bytes.HasSuffix(line.text, []byte("\n")); torn {
+			continue
 		}
-		l.lines, l.size = at.line, at.offset+int64(at.size)
-		var place slot
-		if err == nil {
-			place, err = l.judge(attempt)
+		l.lines, l.size = line.at.line, line.at.offset+int64(line.at.size)
+		if all[i].err == nil {
+			l.enter(all[i].place, all[i].attempt, line.at)
+		} else if len(bytes.TrimSpace(line.text)) > 0 {
+			l.damaged = append(l.damaged, line.at.line)
 		}
-		if err == nil {
-			l.enter(place, attempt, at)
-		} else if len(bytes.TrimSpace(line)) > 0 {
-			l.damaged = append(l.damaged, at.line)
-		}
-	})
+	}
 }
 
 // judge finds an attempt's slot and scores it. It changes nothing in the ledger.
