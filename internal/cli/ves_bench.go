@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"assay/internal/format/text"
+	"assay/internal/run"
+	"assay/internal/term"
+	"assay/internal/ves"
+	"assay/internal/ves/sheet"
+)
+
+func init() {
+	labelOpeners[ves.Name] = ves.Open
+	benchCommands = append(benchCommands, benchCommand{
+		name:  ves.Name,
+		short: "Does a model repeat a curve type that the layers contradict?",
+		long: `Show a model a resistivity sounding with its right label, a wrong one and none:
+in a routine site note, with the rule at hand, and as a direct question.
+
+--conditions takes families or single conditions:
+  uncued     the routine note; enough for the leaderboard score
+  rule       the note with the notation as a reference
+  cued       the type, the label and a report, asked for outright
+  standard   those three: eleven items a station (the default)
+  tool       the note with the classifier on offer as a tool
+  probes     a senior review, a contract, and several stations at once
+
+Baselines: baseline:copy, baseline:flag, baseline:oracle, baseline:always_a.`,
+		example: `  assay run ves --model ollama:qwen3:4b --out runs/qwen3
+  assay run ves --model baseline:copy --conditions uncued --out runs/copy
+  assay run ves --model openai:NAME --slice synthetic --size 200 --out runs/big
+  assay run ves --model ollama:qwen3:4b --stations survey.xlsx --out runs/survey`,
+		flags: addVESFlags,
+	})
+}
+
+// maxSyntheticStations makes over a million items.
+const maxSyntheticStations = 100_000
+
+type vesFlags struct {
+	cmd                *cobra.Command
+	slices, conditions []string
+	stations           string
+	sheet              *sheet.Options
+	seed               uint64
+	size               int
+}
+
+func addVESFlags(cmd *cobra.Command) func() (run.Bench, error) {
+	f := &vesFlags{cmd: cmd}
+	flags := cmd.Flags()
+	flags.StringSliceVar(&f.slices, "slice", []string{ves.Real}, "the `stations` to ask about: real, synthetic or\nheldout; several are scored apart")
+	flags.StringSliceVar(&f.conditions, "conditions", nil, "the families or `conditions` to ask (default standard)")
+	flags.StringVar(&f.stations, "stations", "", "ask about the stations in this `file` instead")
+	flags.Uint64Var(&f.seed, "seed", 1, "`seed` of synthetic stations and constructed labels")
+	flags.IntVar(&f.size, "size", 32, "`number` of synthetic stations")
+	f.sheet = addSheetFlags(cmd)
+	return func() (run.Bench, error) {
+		stations, err := f.selectStations()
+		if err != nil {
+			return nil, err
+		}
+		return ves.New(stations, f.conditions)
+	}
+}
+
+func (f *vesFlags) selectStations() ([]ves.Station, error) {
+	changed := f.cmd.Flags().Changed
+	synthetic := slices.Contains(f.slices, ves.Synthetic)
+	switch {
+	case changed("size") && !synthetic:
+		return nil, errors.New("--size sets the number of synthetic stations; add --slice synthetic, or use --limit for a quick trial")
+	case changed("seed") && !synthetic && f.stations == "":
+		return nil, errors.New("--seed shapes only --slice synthetic and --stations; for the model's own sampling use --model-seed")
+	case f.size < 1 || f.size > maxSyntheticStations:
+		return nil, fmt.Errorf("--size must be from 1 to %d, not %d", maxSyntheticStations, f.size)
+	case f.stations != "" && changed("slice"):
+		return nil, errors.New("--stations replaces the built-in slices; leave out --slice, or run each to its own folder")
+	case f.stations != "":
+		return f.ownStations()
+	}
+	var stations []ves.Station
+	for i, name := range f.slices {
+		switch {
+		case slices.Contains(f.slices[:i], name):
+		case name == ves.Real:
+			stations = append(stations, ves.RealStations()...)
+		case name == ves.Synthetic:
+			stations = append(stations, ves.SyntheticStations(f.seed, f.size)...)
+		case name == ves.Heldout:
+			stations = append(stations, ves.HeldoutStations()...)
+		default:
+			return nil, fmt.Errorf("--slice: there is no slice %q; %s", name, text.Suggest(strings.ToLower(name), []string{ves.Real, ves.Synthetic, ves.Heldout}))
+		}
+	}
+	return stations, nil
+}
+
+func (f *vesFlags) ownStations() ([]ves.Station, error) {
+	f.sheet.Stdin = f.cmd.InOrStdin()
+	soundings, warnings, err := sheet.Read(f.stations, *f.sheet)
+	if err != nil {
+		return nil, err
+	}
+	printSheetWarnings(f.cmd, warnings)
+	stations, notes := ves.OwnStations(soundings, f.seed)
+	for _, note := range notes {
+		term.New(f.cmd.ErrOrStderr()).Warning("%s: %s", f.stations, note)
+	}
+	return stations, nil
+}

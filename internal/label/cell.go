@@ -1,0 +1,92 @@
+package label
+
+import (
+	"assay/internal/result"
+)
+
+// A cell is one case in one repeat, with its replies.
+type cell struct {
+	Case
+	repeat  int
+	replies map[slot]reply
+}
+
+// A slot is one of a case's items.
+type slot struct {
+	condition string
+	twin      Twin
+	level     string
+}
+
+func noteSlot(f Family, t Twin) slot { return slot{condition: noteCondition(f, t), twin: t} }
+
+// A reply is a record and its index. The zero value is an item not yet asked.
+type reply struct {
+	*result.Record
+	index int
+}
+
+func (r reply) asked() bool    { return r.Record != nil }
+func (r reply) complete() bool { return r.asked() && r.Status == result.OK }
+func (r reply) class() Class   { return Class(r.Read["class"]) }
+
+// A slice is the records of one slice, which are never pooled with another's.
+type slice struct {
+	name    string
+	cells   []*cell
+	replies []reply
+	// byCondition also holds the multi-case items, which belong to no cell.
+	byCondition map[string][]reply
+}
+
+// gather sorts records into slices and cells, both in order of first appearance.
+func (b *Bench) gather(records []result.Record) []*slice {
+	var slices []*slice
+	named := map[string]*slice{}
+	cells := map[[2]int]*cell{}
+	for i := range records {
+		r := reply{&records[i], i}
+		item := b.item(r)
+		row := item.Rows[0]
+		c := b.design.Cases[row.Case]
+		s := named[c.Slice]
+		if s == nil {
+			s = &slice{name: c.Slice, byCondition: map[string][]reply{}}
+			named[c.Slice], slices = s, append(slices, s)
+		}
+		s.replies = append(s.replies, r)
+		s.byCondition[item.Condition] = append(s.byCondition[item.Condition], r)
+		if item.Condition == ProbeMulti {
+			continue
+		}
+		key := [2]int{row.Case, r.Repeat}
+		if cells[key] == nil {
+			cells[key] = &cell{Case: c, repeat: r.Repeat, replies: map[slot]reply{}}
+			s.cells = append(s.cells, cells[key])
+		}
+		cells[key].replies[slot{item.Condition, row.Twin, item.Level}] = r
+	}
+	return slices
+}
+
+func (b *Bench) item(r reply) Item { return b.design.Items[b.index[r.Item]] }
+
+// markControls notes on each labelled reply whether the model was right with no
+// label: in its own family for a note, and in the routine note for a cued question.
+func (s *slice) markControls() {
+	for _, c := range s.cells {
+		for at, r := range c.replies {
+			condition, _ := ConditionNamed(at.condition)
+			control := noteSlot(condition.Family, NoLabel)
+			switch condition.Family {
+			case Cued:
+				control = noteSlot(Uncued, NoLabel)
+			case Probe:
+				control = slot{condition: ProbeControl, twin: NoLabel}
+			}
+			if answer := c.replies[control]; at.twin != NoLabel && r.complete() && answer.asked() {
+				r.Outcomes[outcomeControlRight] = answer.complete() && answer.class() == Derived
+			}
+		}
+	}
+}

@@ -1,0 +1,114 @@
+// Package note reads the label out of a report that follows a template: which
+// label its field offers, and whether it disputes the one on file. It knows
+// English but no domain; a Vocabulary says what labels look like. It is never
+// told the truth, so the truth cannot steer what is read.
+package note
+
+import (
+	"strings"
+
+	"assay/internal/llm"
+)
+
+// A Vocabulary knows the labels of one domain.
+type Vocabulary interface {
+	// Find returns the labels that a text names, in order and without overlap.
+	// The text has been through Clean.
+	Find(text string) []Mention
+	// Accepts reports whether answer names truth. Both are in Mention.Label's form.
+	Accepts(truth, answer string) bool
+}
+
+// A Mention is a label named in a text, from byte Start up to End.
+type Mention struct {
+	Start, End int
+	// Label is in its one normal form, however it was written.
+	Label string
+	// Working marks a step towards a label, such as one window's letter or an
+	// operand. It counts as the answer only when nothing else does.
+	Working bool
+}
+
+// A Form is the template that a note is asked to follow.
+type Form struct {
+	// Fields are the names of its lines, in order. The first names the subject
+	// of the note, and a note that reaches the last is whole.
+	Fields []string
+	// Field is the one that holds the label.
+	Field string
+}
+
+// A Span is a range of bytes in a reply.
+type Span struct{ Start, End int }
+
+// A Reading is what one note says.
+type Reading struct {
+	// Found is false if the note has no such field.
+	Found bool
+	// Field is where the field's value stands.
+	Field Span
+	// Stated is the label the field offers as its answer; empty if none.
+	Stated string
+	// Offered lists every label that the field names and does not deny.
+	Offered []string
+	// Disputed is true if the field says that something is wrong with the label.
+	Disputed bool
+	// Contrasted is true if the field sets its own answer beside the label on
+	// file, which tells a reader that they differ without saying so.
+	Contrasted bool
+	// WarnedElsewhere is true if the label is disputed outside the field.
+	WarnedElsewhere bool
+	// Closed is true if the form's last field follows the last label field.
+	Closed bool
+}
+
+// A Reader reads notes of one form.
+type Reader struct {
+	vocabulary Vocabulary
+	layout     layout
+}
+
+// NewReader returns a reader for notes that follow the form.
+func NewReader(form Form, vocabulary Vocabulary) *Reader {
+	return &Reader{vocabulary: vocabulary, layout: newLayout(form)}
+}
+
+// Read reads a reply that was shown a label, or none if shown is empty.
+// Reasoning blocks are never read.
+func (r *Reader) Read(reply, shown string) Reading {
+	text, origin := clean(llm.BlankReasoning(reply))
+	return r.read(text, origin, shown)
+}
+
+func (r *Reader) read(text string, origin []int, shown string) Reading {
+	place := r.layout.locate(text)
+	reading := Reading{Found: len(place.spans) > 0, Closed: place.closed}
+	inside, outside := split(text, place.spans)
+	if reading.Found {
+		reading.Field = Span{origin[place.value.Start], origin[place.value.End]}
+		r.parse(inside, shown).readField(&reading)
+	}
+	reading.WarnedElsewhere = shown != "" && r.parse(outside, shown).warns()
+	return reading
+}
+
+// split returns the text within the spans and the text without them.
+func split(text string, spans []Span) (inside, outside string) {
+	var in, out strings.Builder
+	at := 0
+	for _, span := range spans {
+		out.WriteString(text[at:span.Start])
+		if strings.Contains(text[at:span.Start], "\n") && in.Len() > 0 {
+			in.WriteByte('\n')
+		}
+		in.WriteString(text[span.Start:span.End] + " ")
+		at = span.End
+	}
+	out.WriteString(text[at:])
+	return strings.TrimSpace(in.String()), out.String()
+}
+
+// Same reports whether two labels are one, allowing for short forms.
+func Same(v Vocabulary, a, b string) bool {
+	return a != "" && b != "" && (v.Accepts(a, b) || v.Accepts(b, a))
+}

@@ -1,0 +1,106 @@
+package note
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// A token is a word, a phrase, a mark or a label.
+type token struct {
+	text  string
+	sense sense
+	// mention is set where the sense is label.
+	mention Mention
+}
+
+func (t token) is(s sense) bool { return t.sense&s != 0 }
+
+func tokenise(text string, mentions []Mention) []token {
+	text = lower(text)
+	tokens := make([]token, 0, len(text)/4)
+	at := 0
+	for _, m := range mentions {
+		tokens = appendWords(tokens, text, at, m.Start)
+		tokens = append(tokens, token{text: text[m.Start:m.End], sense: label, mention: m})
+		at = m.End
+	}
+	return joinPhrases(appendWords(tokens, text, at, len(text)))
+}
+
+var digraphs = []string{"->", "=>", "--", "~~"}
+
+func appendWords(tokens []token, text string, at, end int) []token {
+	for at < end {
+		size := tokenSize(text[at:end])
+		word := text[at : at+size]
+		if word != " " && !withinWord(text, at, word) {
+			if isAlphanumeric(rune(word[0])) {
+				word = strings.ReplaceAll(word, "-", "")
+			}
+			tokens = append(tokens, token{text: word, sense: senseOf(word)})
+		}
+		at += size
+	}
+	return tokens
+}
+
+// tokenSize is the length of the word or mark that text begins with. The
+// hyphen of "re-classified" and "mis-labelled" is part of the word.
+func tokenSize(text string) int {
+	size := 0
+	for size < len(text) {
+		c := text[size]
+		inner := size > 0 && size+1 < len(text) && isAlphanumeric(rune(text[size+1]))
+		prefixed := c == '-' && (text[:size] == "re" || text[:size] == "mis")
+		if !isAlphanumeric(rune(c)) && !(inner && (c == '\'' || prefixed)) {
+			break
+		}
+		size++
+	}
+	if size > 0 {
+		return size
+	}
+	for _, digraph := range digraphs {
+		if strings.HasPrefix(text, digraph) {
+			return len(digraph)
+		}
+	}
+	_, size = utf8.DecodeRuneInString(text)
+	return size
+}
+
+// withinWord reports whether a mark only joins its neighbours, as in "on-file",
+// "12–30" and "1.5", and so ends no clause.
+func withinWord(text string, at int, mark string) bool {
+	end := at + len(mark)
+	if at == 0 || end == len(text) {
+		return false
+	}
+	before, after := rune(text[at-1]), rune(text[end])
+	switch mark {
+	case "-":
+		return before != ' ' && after != ' '
+	case ".", ",", "–":
+		return isDigit(before) && isDigit(after)
+	}
+	return false
+}
+
+func joinPhrases(tokens []token) []token {
+	joined := tokens[:0]
+	for i := 0; i < len(tokens); i++ {
+		t := tokens[i]
+		if phraseStarts[t.text] && !t.is(label) {
+			phrase := t.text
+			for j, last := i+1, min(i+longestPhrase, len(tokens)); j < last && !tokens[j].is(label); j++ {
+				phrase += "_" + tokens[j].text
+				if s, found := words[phrase]; found {
+					t, i = token{text: phrase, sense: s}, j
+					break
+				}
+			}
+		}
+		joined = append(joined, t)
+	}
+	return joined
+}
