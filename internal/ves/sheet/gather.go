@@ -141,7 +141,7 @@ func (g *gatherer) readBlock(b *block) error {
 	}
 	for _, row := range b.rows {
 		switch {
-		case row.IsComment():
+		case row.IsComment() || g.isRemark(l, row):
 			g.note(row)
 		case row.IsTotal():
 			g.warn("row_skipped", row.Filled()[0].Place(), "the row %s was skipped", text.Quote(row.Filled()[0].Text))
@@ -152,6 +152,26 @@ func (g *gatherer) readBlock(b *block) error {
 		}
 	}
 	return nil
+}
+
+var remarkKey = regexp.MustCompile(`(?i)^(?:r\.?m\.?s|err(?:or)?|misfit|fit(?:ting)? error|iterations?|elevation|altitude|lat(?:itude)?|long(?:itude)?|easting|northing|azimuth)\b`)
+
+// isRemark recognises a note whose number stands under a measure, as in "RMS error, 2.1".
+func (g *gatherer) isRemark(l layout, row table.Row) bool {
+	filled := row.Filled()
+	first := filled[0]
+	if table.LooksNumeric(first.Text) {
+		return false
+	}
+	underStation := l.cell(row, station).Column == first.Column
+	if g.sheet.Separator == ' ' && len(filled) > 1 && !underStation && stationTitle.MatchString(first.Text+" "+filled[1].Text) {
+		return true
+	}
+	if len(filled) > 2 && underStation {
+		return false
+	}
+	h := parseHeading(first.Text)
+	return len(filled) == 2 && h.role == station && h.rank == sure || remarkKey.MatchString(first.Text) && (!underStation || len(filled) == 2 && l.has(layer))
 }
 
 func (g *gatherer) checkWidths(b *block) error {

@@ -124,8 +124,10 @@ func (b *block) numbersLayers(c column, l layout) bool {
 	}
 	restarts := countFunc(numbers, func(n int) bool { return n == 1 })
 	stations := 1
-	if l.has(station) {
-		stations = len(slices.Compact(slices.DeleteFunc(b.values(l[station]), func(name string) bool { return name == "" })))
+	for _, role := range []role{site, station} {
+		if l.has(role) {
+			stations = len(slices.Compact(slices.DeleteFunc(b.values(l[role]), func(name string) bool { return name == "" })))
+		}
 	}
 	return len(slices.Compact(slices.Clone(numbers))) == len(numbers) && restarts >= min(stations, 2)
 }
