@@ -44,7 +44,9 @@ type Line struct {
 	// TiedWith names the lines that this one cannot be told from.
 	TiedWith []string `json:"tied_with,omitempty"`
 	// Score is nil for a line that is not scorable.
-	Score    *result.Metric   `json:"score"`
+	Score *result.Metric `json:"score"`
+	// Coverage is the share of the ground truth, or of the board's items, that the score rests on.
+	Coverage *float64         `json:"coverage"`
 	Standing *result.Standing `json:"standing,omitempty"`
 	Reason   string           `json:"reason,omitempty"`
 }

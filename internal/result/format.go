@@ -40,6 +40,41 @@ func (m *Metric) Fraction() string {
 	return Count(m.K) + "/" + Count(m.N)
 }
 
+// FormatDifference writes a difference between two values of the metric, with
+// its sign: percentage points for a share.
+func (m *Metric) FormatDifference(v *float64) string {
+	if v == nil || *v == 0 {
+		return (&Metric{Unit: "any"}).Format(v)
+	}
+	size, sign := math.Abs(*v), "+"
+	if *v < 0 {
+		sign = "-"
+	}
+	switch {
+	case m.Unit != "":
+		return sign + m.Format(&size)
+	case size < 0.0005:
+		return sign + strconv.FormatFloat(100*size, 'f', min(int(-math.Floor(math.Log10(100*size))), 6), 64)
+	}
+	return sign + strconv.FormatFloat(100*size, 'f', 1, 64)
+}
+
+// DifferenceUnit names what FormatDifference writes.
+func (m *Metric) DifferenceUnit() string {
+	if m.Unit == "" {
+		return "points"
+	}
+	return m.Unit
+}
+
+// Plural writes a count with its noun: "1 station", "19 stations".
+func Plural[T int | int64 | float64](n T, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Count(n) + " " + noun
+}
+
 // Percent writes a share to a tenth of a percent. Only none and all are written
 // as 0% and 100%.
 func Percent(share float64) string {

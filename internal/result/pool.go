@@ -11,6 +11,8 @@ import (
 const (
 	IdentityQuestions = "questions"
 	SettingSeed       = "seed"
+	// SettingPrompts is a hash of the prompts, which hold the questions and so change with them.
+	SettingPrompts = "prompts"
 )
 
 // A Change is an entry of Identity or Settings on which two results differ.
@@ -59,6 +61,9 @@ func JoinChanges(changes []Change) string {
 
 // SameRun reports whether two results were derived from one run, or copies of it.
 func SameRun(a, b *Result) bool {
+	if id := a.Provenance["run id"]; id != "" {
+		return id == b.Provenance["run id"]
+	}
 	return !a.Started.IsZero() && a.Started.Equal(b.Started) && a.Subject == b.Subject &&
 		maps.Equal(a.Identity, b.Identity) && maps.Equal(a.Settings, b.Settings)
 }
@@ -111,7 +116,14 @@ func Pool(parts []*Result) (*Result, error) {
 }
 
 func unpoolable(a, b *Result) string {
-	identity, settings := Changes(a.Identity, b.Identity, IdentityQuestions), Changes(a.Settings, b.Settings, SettingSeed)
+	free := []string{SettingSeed}
+	if a.Identity[IdentityQuestions] != b.Identity[IdentityQuestions] {
+		free = append(free, SettingPrompts)
+	}
+	changes := append(Changes(a.Identity, b.Identity, IdentityQuestions), Changes(a.Settings, b.Settings, free...)...)
+	if digest := (Change{"the model's digest", a.Provenance["digest"], b.Provenance["digest"]}); digest.A != "" && digest.B != "" && digest.A != digest.B {
+		changes = append(changes, digest)
+	}
 	switch {
 	case a.Path == b.Path || SameRun(a, b):
 		return "they are the same run, which would be counted twice"
@@ -121,8 +133,8 @@ func unpoolable(a, b *Result) string {
 		return fmt.Sprintf("models are never pooled (%s and %s); separate them with a space", a.Subject, b.Subject)
 	case !maps.Equal(a.Selection, b.Selection):
 		return "they select different tags"
-	case len(identity)+len(settings) > 0:
-		return "they differ in " + JoinChanges(append(identity, settings...)) + "; only seeds and questions may differ"
+	case len(changes) > 0:
+		return "they differ in " + JoinChanges(changes) + "; only seeds and questions may differ"
 	}
 	return ""
 }

@@ -38,7 +38,7 @@ type Result struct {
 
 // Unfinished reports whether some planned items have not been asked yet.
 func (r *Result) Unfinished() bool {
-	return r.unasked || r.Counts.Planned > r.Counts.Complete+r.Counts.Incomplete
+	return r.unasked || r.Kind != "winding" && r.Counts.Planned > r.Counts.Complete+r.Counts.Incomplete
 }
 
 // A Summary is what summary.json and `assay show --json` hold.

@@ -10,52 +10,6 @@ import (
 	"assay/internal/format/text"
 )
 
-// ParseTags splits `name[key=value,key=value]` into the name and its tags. It
-// serves both metric IDs and selections from a result.
-func ParseTags(s string) (name string, tags Tags, err error) {
-	open := strings.LastIndexByte(s, '[')
-	inside, closed := strings.CutSuffix(s[open+1:], "]")
-	if open < 0 {
-		return s, nil, nil
-	}
-	if !closed {
-		if strings.Contains(inside, "]") {
-			return s, nil, nil
-		}
-		return "", nil, fmt.Errorf("%s has a [ that is never closed; write NAME[tag=value]", text.Quote(s))
-	}
-	tags = Tags{}
-	for part := range strings.SplitSeq(inside, ",") {
-		key, value, _ := strings.Cut(part, "=")
-		key, value = strings.TrimSpace(key), strings.TrimSpace(value)
-		if key == "" || value == "" {
-			return "", nil, fmt.Errorf("in %s, %s is not of the form tag=value", text.Quote(s), text.Quote(part))
-		}
-		if _, twice := tags[key]; twice {
-			return "", nil, fmt.Errorf("%s gives the tag %s twice; keep one", text.Quote(s), text.Quote(key))
-		}
-		tags[key] = value
-	}
-	return strings.TrimSpace(s[:open]), tags, nil
-}
-
-// String writes tags as a metric's ID does, brackets included, and nothing if there are none.
-func (t Tags) String() string {
-	others := maps.Clone(t)
-	delete(others, "slice")
-	return MetricID("", t["slice"], others)
-}
-
-// Tags returns the metric's slice and its other tags together.
-func (m *Metric) Tags() Tags {
-	tags := Tags{}
-	maps.Copy(tags, m.By)
-	if m.Slice != "" {
-		tags["slice"] = m.Slice
-	}
-	return tags
-}
-
 // tag returns one of the record's tags. Its repeat, item and cluster count as tags.
 func (r *Record) tag(key string) string {
 	switch value, tagged := r.Tags[key]; {

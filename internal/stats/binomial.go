@@ -62,9 +62,20 @@ func IndependentRates(a, b Tally) Difference {
 	})
 }
 
-// Unpaired gives an interval for a − b from the intervals of two independent
-// estimates (Zou and Donner 2008).
-func Unpaired(a, b Estimate) Estimate { return squareAndAdd(a, b, "square-and-add") }
+// Unpaired compares two independent estimates from their intervals alone (Zou
+// and Donner 2008). The test reads the interval's near end as a normal one.
+func Unpaired(a, b Estimate) Difference {
+	const method = "square-and-add"
+	e := squareAndAdd(a, b, method)
+	if e.Value == 0 {
+		return Difference{e, 1, method}
+	}
+	margin := e.Value - e.Lo
+	if e.Value < 0 {
+		margin = e.Value - e.Hi
+	}
+	return Difference{e, 2 * distuv.UnitNormal.Survival(z*e.Value/margin), method}
+}
 
 func squareAndAdd(a, b Estimate, method string) Estimate {
 	d := a.Value - b.Value

@@ -32,21 +32,22 @@ func ClusteredRate(clusters []Tally) Estimate {
 		return ClopperPearson(sum)
 	}
 	p := sum.K / sum.N
-	// Only clusters that hold the rarer outcome tell us how it is spread.
-	holders := kish(clusters, func(c Tally) float64 {
-		if p > 0.5 {
-			return c.N - c.K
-		}
-		return c.K
-	})
 	s := jackknife(influences(clusters))
-	n := s.effectiveSize(p*(1-p), sum.N, min(s.sources, holders-1))
+	n := s.effectiveSize(p*(1-p), sum.N, s.tailDegrees(holders(clusters)))
 	fitted := ClopperPearson(Tally{p * n, n})
 	e := Estimate{p, gaffke(clusters, 0, tail), gaffke(clusters, 1, 1-tail), "clustered-beta"}
 	if n > 0 {
 		e.Lo, e.Hi = max(e.Lo, fitted.Lo), min(e.Hi, fitted.Hi)
 	}
 	return e
+}
+
+// holders returns the effective number of clusters that hold the rarer outcome.
+func holders(clusters []Tally) float64 {
+	if sum := total(clusters); sum.K > sum.N/2 {
+		return kish(clusters, func(c Tally) float64 { return c.N - c.K })
+	}
+	return kish(clusters, func(c Tally) float64 { return c.K })
 }
 
 // gaffke returns a quantile of the rate under random weights on the clusters
@@ -121,4 +122,10 @@ func JackknifeShare(value float64, leftOut []float64) Estimate {
 
 func occupied(clusters []Tally) []Tally {
 	return slices.DeleteFunc(slices.Clone(clusters), func(c Tally) bool { return c.N == 0 })
+}
+
+// Variance returns the variance of one cluster's share of ΣK/ΣN, as a Design
+// takes it, and NaN with fewer than two clusters.
+func Variance(clusters []Tally) float64 {
+	return jackknife(influences(clusters)).variance * float64(len(clusters))
 }

@@ -34,8 +34,8 @@ func agreeing(d Difference) Difference {
 // interval of Bonett and Price (2012) and the exact McNemar test. With one
 // observation a side in each cluster, these are the textbook methods.
 func PairedRates(pairs []Pair) Difference {
-	if len(pairs) == 0 {
-		return untested(math.NaN(), "bonett-price")
+	if !slices.ContainsFunc(pairs, func(p Pair) bool { return p.A.N != 1 || p.B.N != 1 }) {
+		return pairedVerdicts(pairs)
 	}
 	d, s := pairedSpread(pairs)
 	a, b := sides(pairs)
@@ -46,19 +46,48 @@ func PairedRates(pairs []Pair) Difference {
 	for _, p := range pairs {
 		discordant += gap(p)
 	}
-	discordant = max(discordant, math.Abs(d))
-
-	clusters := kish(pairs, weight)
-	n := max(s.effectiveSize(discordant-d*d, min(na, nb), kish(pairs, gap)-1), clusters)
-	wins, losses := n*(discordant+d)/2, n*(discordant-d)/2
-	method, test := "clustered-bonett-price", "clustered-mcnemar"
-	if !slices.ContainsFunc(pairs, func(p Pair) bool { return p.A.N != 1 || p.B.N != 1 }) {
-		n, wins, losses = na, math.Round(wins), math.Round(losses)
-		method, test = "bonett-price", "mcnemar-exact"
+	// The work is done on the size of the difference, and its sign restored at the end.
+	gain := math.Abs(d)
+	discordant = max(discordant, gain)
+	worth := func(degrees float64) (wins, losses, n float64) {
+		n = max(s.effectiveSize(discordant-d*d, min(na, nb), degrees), kish(pairs, weight))
+		return n * (discordant + gain) / 2, n * (discordant - gain) / 2, n
 	}
+	moved := kish(pairs, gap)
+	wins, losses, n := worth(moved - 1)
+	near, far := bonettPrice(wins, losses, n)
+	// A small difference may hide a tail of larger ones, and a large one a tail
+	// of smaller ones. The second never overturns the test.
+	if gain > 0.5 {
+		cautious, _ := bonettPrice(worth(s.tailDegrees(min(holders(a), holders(b)))))
+		near = min(near, max(cautious, near/2))
+	} else {
+		_, cautious := bonettPrice(worth(s.tailDegrees(moved)))
+		far = max(far, cautious)
+	}
+	if d < 0 {
+		near, far = -far, -near
+	}
+	return agreeing(Difference{Estimate{d, near, far, "clustered-bonett-price"}, McNemar(wins, losses), "clustered-mcnemar"})
+}
+
+// pairedVerdicts is PairedRates for one yes or no a side.
+func pairedVerdicts(pairs []Pair) Difference {
+	var wins, losses float64
+	for _, p := range pairs {
+		wins += max(p.A.K-p.B.K, 0)
+		losses += max(p.B.K-p.A.K, 0)
+	}
+	n := float64(len(pairs))
+	lo, hi := bonettPrice(wins, losses, n)
+	return agreeing(Difference{Estimate{(wins - losses) / n, lo, hi, "bonett-price"}, McNemar(wins, losses), "mcnemar-exact"})
+}
+
+// bonettPrice is the Wald interval with one more win and one more loss than were seen.
+func bonettPrice(wins, losses, n float64) (lo, hi float64) {
 	centre := (wins - losses) / (n + 2)
 	half := z * math.Sqrt(((wins+losses+2)/(n+2)-centre*centre)/(n+2))
-	return agreeing(Difference{Estimate{d, max(centre-half, -1), min(centre+half, 1), method}, McNemar(wins, losses), test})
+	return max(centre-half, -1), min(centre+half, 1)
 }
 
 // PairedMeans compares two means measured on the same clusters, with a jackknife
@@ -69,7 +98,7 @@ func PairedMeans(pairs []Pair) Difference {
 	d, s := pairedSpread(pairs)
 	g := float64(len(pairs))
 	if g < 2 {
-		return untested(d, method)
+		return Difference{Estimate: bare(d, method), P: math.NaN()}
 	}
 	if s.variance == 0 {
 		// Every cluster moved alike, so only their signs are evidence.
@@ -107,8 +136,4 @@ func sides(pairs []Pair) (a, b []Tally) {
 		a, b = append(a, p.A), append(b, p.B)
 	}
 	return a, b
-}
-
-func untested(value float64, method string) Difference {
-	return Difference{Estimate: bare(value, method), P: math.NaN()}
 }

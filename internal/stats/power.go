@@ -24,6 +24,19 @@ func (d Design) SampleSize(difference float64) float64 {
 	return math.Ceil(ratio * ratio)
 }
 
+// ExactSampleSize is SampleSize for the paired tests of this package, which
+// need more than the normal approximation does when few clusters differ. It is
+// the formula of Connor (1987) with a correction for continuity.
+func (d Design) ExactSampleSize(difference float64) float64 {
+	gain := math.Abs(difference)
+	null := d.Variance + gain*gain
+	root := (distuv.UnitNormal.Quantile(1-d.Alpha/2)*math.Sqrt(null) + distuv.UnitNormal.Quantile(d.Power)*math.Sqrt(d.Variance)) / gain
+	// step is the size of a cluster's difference when it has one: 1 for a verdict.
+	step := min(null/gain, 1)
+	corrected := (root + math.Sqrt(root*root+4*step/gain)) / 2
+	return math.Ceil(corrected * corrected)
+}
+
 // Detectable returns the smallest difference that n clusters would show.
 func (d Design) Detectable(n float64) float64 {
 	return (distuv.UnitNormal.Quantile(1-d.Alpha/2) + distuv.UnitNormal.Quantile(d.Power)) * math.Sqrt(d.Variance/n)

@@ -72,6 +72,11 @@ func jackknife(influences []float64) spread {
 	return spread{(g - 1) / g * squares, kish(influences, func(r float64) float64 { return r * r })}
 }
 
+// tailDegrees returns the degrees of freedom for the end of an interval that a
+// long tail threatens. Only the clusters that hold the rarer outcome show that
+// tail. By the coverage simulation, two show nothing and each more is worth half a degree.
+func (s spread) tailDegrees(holders float64) float64 { return min(s.sources, (holders-1.5)/2) }
+
 // effectiveSize returns how many independent observations of the given variance
 // would be as precise as the estimate, at most limit. It is discounted by
 // (z/t)² because the variance is itself estimated (Korn and Graubard 1998).
