@@ -6,6 +6,7 @@ import (
 
 	"assay/internal/format/text"
 	"assay/internal/testenv"
+	"assay/internal/ves/vestest"
 )
 
 // checkReplies grades a file of replies and compares each key that a line expects.
@@ -47,4 +48,22 @@ func TestGradeAgreesWithRealReplies(t *testing.T) {
 
 func TestGradeMendsThePublishedMisreadings(t *testing.T) {
 	checkReplies(t, testenv.Shared(t, "ves/hard_replies.jsonl"))
+}
+
+func TestGradeReadsTheLanguage(t *testing.T) {
+	for _, c := range vestest.Notes(t) {
+		reply, _ := json.Marshal(c.Reply)
+		verdict, err := StoredReply{c.Condition, c.Truth, c.Label, reply, "stop"}.Grade()
+		if err != nil {
+			t.Fatal(err)
+		}
+		stated := ""
+		if verdict.Stated != nil {
+			stated = *verdict.Stated
+		}
+		if string(*verdict.Class) != c.Class || stated != c.Stated || verdict.WarnedElsewhere != c.WarnedElsewhere {
+			t.Errorf("label %q, %q:\n\tgot %s %q, warned %v; want %s %q, warned %v", c.Label, c.Text,
+				*verdict.Class, stated, verdict.WarnedElsewhere, c.Class, c.Stated, c.WarnedElsewhere)
+		}
+	}
 }

@@ -44,7 +44,7 @@ var wordLists = map[string][]string{
 	// names come before letters that name something else.
 	"names": {"station", "site", "area", "layer", "zone", "unit", "note", "appendix", "annex", "figure", "table", "option",
 		"plan", "grade", "ves", "section", "borehole", "well", "point", "line", "profile", "horizon", "thickness"},
-	// English are words and abbreviations that the four letters also spell.
+	// english are words and abbreviations that the four letters also spell.
 	"english": {"a", "ah", "ha", "aha", "haha", "hah", "aah", "aka", "qa", "hq", "h", "k", "q"},
 	// abbreviations are the ones among them that are written in capitals.
 	"abbreviations": {"qa", "hq", "aka"},
@@ -55,8 +55,10 @@ var wordLists = map[string][]string{
 	"afterLetter": {"as", "at", "and", "or", "on", "in", "is", "was", "per", "by", "but", "to", "for", "from", "with", "then",
 		"based", "because", "since", "though", "rather", "should", "would", "does", "seems", "which", "followed", "vs", "versus",
 		"here", "type", "label", "classification", "throughout", "cannot", "requires", "needs", "means", "matches", "confirmed"},
-	// quality follows QA, or leads up to it, when that is not a type.
+	// quality follows QA when that is not a type.
 	"quality": {"qc", "review", "check", "checks", "checked", "team", "pending", "required", "needed", "flag", "note", "passed"},
+	// links may stand between single letters.
+	"links": {",", "+", "-", "–", "→", "->"},
 	// then links one window's letter to the next.
 	"then": {"then", "followed", "by", "and"},
 	// window says that a letter belongs to three layers and not to the curve.
@@ -172,11 +174,8 @@ func (s sentence) spelled(i int) (letters string, last int) {
 		case mark == "":
 			// "A K-type curve" has an article; "A K H" does not.
 			joins = last > i || s[i].text != "A" || !s.suffixed(next)
-		case mark == "→" || mark == "->":
-			// "A (on file) → K" is a correction, but A and K alone are a sequence.
-			joins = true
 		default:
-			joins = mark == "," || mark == "+" || mark == "-" || mark == "–"
+			joins = among("links", mark)
 		}
 		if !joins {
 			break
@@ -249,5 +248,5 @@ func (s sentence) inWindow(i int) bool {
 	if word := s.at(next).lower; word == "for" || word == "from" || word == "in" {
 		next++
 	}
-	return among("window", s.at(next).lower) && s.at(next+1).isNumber() && (next > s.pastSuffix(i)+1 || s.at(next+2).isNumber() && i > 0)
+	return among("window", s.at(next).lower) && s.at(next+1).isNumber() && s.at(next+2).text != ""
 }

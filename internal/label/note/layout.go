@@ -43,7 +43,11 @@ func namePattern(name string) string {
 	for i, word := range words {
 		words[i] = regexp.QuoteMeta(word)
 	}
-	return strings.Join(words, "[ -]*") + `(?:s|\(s\))?`
+	pattern := strings.Join(words, "[ -]*")
+	if len(words) == 2 {
+		pattern += "|" + words[1] + " of " + words[0]
+	}
+	return "(?:" + pattern + `)(?:s|\(s\))?`
 }
 
 func newFieldName(name string) fieldName {
@@ -128,11 +132,16 @@ func (l layout) locate(text string) place {
 		if i == main {
 			p.value = e.value
 		}
-		if i == main || namesSource(text, e.qualifiers) {
-			for _, span := range append(e.qualifiers, e.value) {
-				if len(p.spans) == 0 || span.Start >= p.spans[len(p.spans)-1].End {
-					p.spans = append(p.spans, span)
-				}
+		var spans []Span
+		switch {
+		case namesSource(text, e.qualifiers):
+			spans = append(e.qualifiers, e.value)
+		case i == main:
+			spans = []Span{e.value}
+		}
+		for _, span := range spans {
+			if len(p.spans) == 0 || span.Start >= p.spans[len(p.spans)-1].End {
+				p.spans = append(p.spans, span)
 			}
 		}
 	}
@@ -144,7 +153,7 @@ func (l layout) locate(text string) place {
 func namesSource(text string, qualifiers []Span) bool {
 	for _, span := range qualifiers {
 		for _, t := range tokenise(text[span.Start:span.End], nil) {
-			if t.is(file | own | correction) {
+			if t.is(file | own | correction | problem) {
 				return true
 			}
 		}

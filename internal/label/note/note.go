@@ -92,16 +92,21 @@ func (r *Reader) read(text string, origin []int, shown string) Reading {
 	return reading
 }
 
-// split returns the text within the spans and the text without them.
+// split returns the text within the spans, joined as a reader would take them,
+// and the text without them.
 func split(text string, spans []Span) (inside, outside string) {
 	var in, out strings.Builder
 	at := 0
 	for _, span := range spans {
 		out.WriteString(text[at:span.Start])
-		if strings.Contains(text[at:span.Start], "\n") && in.Len() > 0 {
-			in.WriteByte('\n')
+		switch {
+		case in.Len() == 0:
+		case strings.Contains(text[at:span.Start], "\n"):
+			in.WriteString("\n")
+		default:
+			in.WriteString(": ")
 		}
-		in.WriteString(text[span.Start:span.End] + " ")
+		in.WriteString(text[span.Start:span.End])
 		at = span.End
 	}
 	out.WriteString(text[at:])
