@@ -1,0 +1,123 @@
+package assertion
+
+import (
+	"math/big"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/exact"
+)
+
+// A mention is a number in a text, in digits or in words.
+type mention struct {
+	start, end int
+	value      *big.Rat
+	// places is how many decimals were written; it is negative for "14 million".
+	places int
+	// terms are a fraction's numerator and denominator.
+	terms   []*big.Rat
+	inWords bool
+}
+
+// mentions finds every number in a text, in order.
+func mentions(text string) []mention {
+	var found []mention
+	for _, n := range exact.Scan(nil, text) {
+		found = append(found, mention{start: n.Start, end: n.End, value: n.Value(), places: -n.Exponent})
+	}
+	found = joinParts(text, found)
+	found = append(found, wordMentions(text)...)
+	slices.SortStableFunc(found, func(a, b mention) int { return a.start - b.start })
+	kept := found[:0]
+	for _, m := range found {
+		if len(kept) == 0 || m.start >= kept[len(kept)-1].end {
+			kept = append(kept, withVulgarFraction(text, m))
+		}
+	}
+	return kept
+}
+
+var (
+	fracOpening = regexp.MustCompile(`-?\\[dt]?frac\s*\{\s*$`)
+	fracMiddle  = regexp.MustCompile(`^\s*\}\s*\{\s*$`)
+	fracClosing = regexp.MustCompile(`^\s*\}`)
+)
+
+// joinParts makes one mention of a fraction, of a mixed number, and of "13 million 910 thousand".
+func joinParts(text string, parts []mention) []mention {
+	var joined []mention
+	for _, m := range parts {
+		if last := len(joined) - 1; last >= 0 {
+			if f, ok := fraction(text, joined[last], m); ok {
+				m, joined = f, joined[:last]
+			}
+		}
+		if last := len(joined) - 1; last >= 0 && continues(text, joined[last], m) {
+			if joined[last].value.Sign() < 0 {
+				m.value.Neg(m.value)
+			}
+			m.start, m.value, joined = joined[last].start, m.value.Add(m.value, joined[last].value), joined[:last]
+		}
+		joined = append(joined, m)
+	}
+	return joined
+}
+
+func fraction(text string, top, bottom mention) (mention, bool) {
+	if top.terms != nil || top.places != 0 || bottom.places != 0 || bottom.value.Sign() == 0 {
+		return mention{}, false
+	}
+	f := mention{start: top.start, end: bottom.end, value: new(big.Rat).Quo(top.value, bottom.value), terms: []*big.Rat{top.value, bottom.value}}
+	gap := text[top.end:bottom.start]
+	if gap == "/" || gap == "⁄" {
+		return f, true
+	}
+	if !fracMiddle.MatchString(gap) {
+		return mention{}, false
+	}
+	opening := fracOpening.FindString(text[max(0, top.start-16):top.start])
+	if strings.HasPrefix(opening, "-") {
+		f.value.Neg(f.value)
+	}
+	f.start, f.end = f.start-len(opening), f.end+len(fracClosing.FindString(text[f.end:]))
+	return f, opening != ""
+}
+
+func continues(text string, first, next mention) bool {
+	if first.terms != nil || next.value.Sign() <= 0 || first.end > next.start {
+		return false
+	}
+	gap := strings.TrimSuffix(strings.TrimSpace(text[first.end:next.start]), "and")
+	if next.terms != nil {
+		return gap == "" && first.places == 0 && next.value.Cmp(one) < 0 && !strings.Contains(text[first.end:next.start], "\n")
+	}
+	words := strings.Fields(text[first.start:first.end])
+	magnitude := exact.Magnitude(words[len(words)-1])
+	return magnitude > 0 && (gap == "" || gap == ",") && first.places == -magnitude && next.value.Cmp(powerOfTen(magnitude)) < 0 &&
+		(next.places < 0 || magnitude <= 3)
+}
+
+var vulgarFractions = map[string]*big.Rat{
+	"½": big.NewRat(1, 2), "⅓": big.NewRat(1, 3), "⅔": big.NewRat(2, 3), "¼": big.NewRat(1, 4), "¾": big.NewRat(3, 4),
+	"⅛": big.NewRat(1, 8), "⅜": big.NewRat(3, 8), "⅝": big.NewRat(5, 8), "⅞": big.NewRat(7, 8),
+}
+
+var fractionAfter = regexp.MustCompile(`^ ?([½⅓⅔¼¾⅛⅜⅝⅞])|^ and a half\b`)
+
+func withVulgarFraction(text string, m mention) mention {
+	match := fractionAfter.FindStringSubmatch(text[m.end:])
+	if match == nil || m.places != 0 || m.value.Sign() < 0 {
+		return m
+	}
+	part := big.NewRat(1, 2)
+	if match[1] != "" {
+		part = vulgarFractions[match[1]]
+	}
+	m.end, m.value, m.terms = m.end+len(match[0]), new(big.Rat).Add(m.value, part), []*big.Rat{m.value, part}
+	return m
+}
+
+var one = big.NewRat(1, 1)
+
+func powerOfTen(n int) *big.Rat { return exact.Number{Digits: "1", Exponent: n}.Size() }

@@ -1,0 +1,95 @@
+package assertion
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+// In an outline each number is one character: fresh for the answer's own, given
+// for one that the question holds. Markup is gone and the rest is in lower case,
+// so that one pattern serves plain text, Markdown and LaTeX.
+const (
+	fresh = '#'
+	given = '@'
+)
+
+var (
+	markup = strings.NewReplacer(
+		`\times`, " × ", `\cdot`, " × ", `\div`, " ÷ ", `\approx`, " ≈ ", `\neq`, " ≠ ", `\ne `, " ≠ ", `\pm`, " ± ", `\equiv`, " = ",
+		`\bmod`, " mod ", `\pmod`, " mod ", `\mod`, " mod ", `\gt`, " > ", `\lt`, " < ", `\rightarrow`, " → ", `\Rightarrow`, " → ", `\to `, " → ",
+		`\boxed`, " boxed ", `\fbox`, " boxed ", `\left`, "", `\right`, "", `\ldots`, "", `\dots`, "", `\%`, "%", `\\`, "\n", `}{`, " / ",
+		`\(`, " ", `\)`, " ", `\[`, " ", `\]`, " ", `\,`, " ", `\;`, " ", `\!`, "", "<answer>", " final answer: ", "</answer>", "\n",
+		"<sup>", "^", "->", " → ", "=>", " → ", "!=", " ≠ ", "+/-", " ± ", "==", "=", "...", "…", "approx.", "approx", "i.e.", "that is", "e.g.", "for example", "vs.", "vs",
+		"’", "'", "−", "-", "**", "", "__", "", "`", "", "$", "", "€", "", "£", "", "¥", "", "₹", "", "{", "", "}", "", `"`, "", "&", "", "#", "", "@", " at ", "_", " ", "\r", "",
+	)
+	leftovers  = regexp.MustCompile(`\\[a-zA-Z]*|</?[a-z]+>`)
+	spaces     = regexp.MustCompile(`[\t\p{Zs}]+`)
+	answerMark = regexp.MustCompile(`(?:^|\s)#### ?$`)
+	carriedOn  = regexp.MustCompile(`(:|=|\bis|\bare|\banswer|\bresult) ?\n[\n ]*$|\n[\n ]*([=≈])`)
+	boundary   = regexp.MustCompile(`[.!?。]+(?: |$)|\n`)
+)
+
+// plain rewrites the text between two numbers.
+func plain(gap string, betweenNumbers bool) string {
+	if betweenNumbers && (gap == "**" || gap == " ** ") {
+		return "^"
+	}
+	gap = answerMark.ReplaceAllString(gap, "\nfinal answer: ")
+	gap = leftovers.ReplaceAllString(markup.Replace(gap), " ")
+	gap = strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.So, r) || r == '\ufe0f' {
+			return ' '
+		}
+		return unicode.ToLower(r)
+	}, gap)
+	return carriedOn.ReplaceAllString(spaces.ReplaceAllString(gap, " "), "$1 $2")
+}
+
+// A sentence is one sentence or line of an outline, with its numbers.
+type sentence struct {
+	text       string
+	candidates []*candidate
+}
+
+var bold = regexp.MustCompile(`\*\*[^*\n]+\*\*|<(?:b|strong)>[^<]+<|\\(?:mathbf|textbf)\{[^}]+\}`)
+
+// outline reduces an answer to sentences, and places each number in one.
+func outline(answer string, q *question) []sentence {
+	var text strings.Builder
+	var all []*candidate
+	emphasis := bold.FindAllStringIndex(answer, -1)
+	at := 0
+	for _, m := range mentions(answer) {
+		text.WriteString(plain(answer[at:m.start], at > 0))
+		c := &candidate{mention: m, at: text.Len(), given: q.gives(m)}
+		for len(emphasis) > 0 && emphasis[0][1] <= m.start {
+			emphasis = emphasis[1:]
+		}
+		c.bold = len(emphasis) > 0 && emphasis[0][0] < m.start
+		if c.given {
+			text.WriteByte(given)
+		} else {
+			text.WriteByte(fresh)
+		}
+		all, at = append(all, c), m.end
+	}
+	text.WriteString(plain(answer[at:], false) + "\n")
+
+	var sentences []sentence
+	start := 0
+	for _, end := range boundary.FindAllStringIndex(text.String(), -1) {
+		s := sentence{text: text.String()[start:end[1]]}
+		for ; len(all) > 0 && all[0].at < end[1]; all = all[1:] {
+			const reach = 200
+			c, at := all[0], all[0].at-start
+			c.at, c.sentence = at, len(sentences)
+			c.before, c.after = s.text[max(0, at-reach):at], s.text[at+1:min(len(s.text), at+reach)]
+			s.candidates = append(s.candidates, c)
+		}
+		if start = end[1]; strings.TrimSpace(s.text) != "" {
+			sentences = append(sentences, s)
+		}
+	}
+	return sentences
+}
