@@ -45,6 +45,8 @@ const (
 	StepLimit = 100
 	// maxBadSteps is how many replies may break the schema.
 	maxBadSteps = 2
+	// maxRefusals is how many expressions in a row may be refused.
+	maxRefusals = 3
 	// maxCallsPerReply is how many native tool calls of one reply are run.
 	maxCallsPerReply = 16
 )
@@ -108,8 +110,20 @@ func (s *session) run(ctx context.Context) error {
 			return err
 		}
 	}
-	reply, err := s.chat(ctx, llm.Request{Messages: s.opening("", synthesisPrompt(s.question, s.trace.Facts()))})
-	s.trace.Answer = reply.Text
+	return s.synthesise(ctx)
+}
+
+// synthesise has the model write the answer from the facts. A reply that is not JSON is taken as it is.
+func (s *session) synthesise(ctx context.Context) error {
+	reply, err := s.chat(ctx, llm.Request{
+		Messages: s.opening(s.stepRules(), synthesisPrompt(s.question, s.trace.Facts())),
+		Schema:   schema(answerField),
+	})
+	answer, ok := stringFields(reply.Text)[answerField.name]
+	if !ok {
+		answer = reply.Text
+	}
+	s.trace.Answer = answer
 	return err
 }
 
@@ -141,6 +155,12 @@ func (s *session) take(input, label string) (step Step, repeated bool) {
 		step.Expression, step.Value, step.Unit = result.Expression, result.Value, result.Unit
 	}
 	return s.record(step)
+}
+
+// stalled reports whether the calculator has refused the last few steps.
+func (s *session) stalled() bool {
+	steps := s.trace.Steps
+	return len(steps) >= maxRefusals && !slices.ContainsFunc(steps[len(steps)-maxRefusals:], func(s Step) bool { return s.Value != nil })
 }
 
 func (s *session) record(step Step) (_ Step, repeated bool) {

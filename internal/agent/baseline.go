@@ -21,7 +21,7 @@ func Baseline(input string, faithful bool) llm.Model {
 		case len(req.Tools) > 0 && first:
 			call := llm.ToolCall{ID: "call", Name: calculate, Arguments: jsonText(step)}
 			return llm.Reply{ToolCalls: []llm.ToolCall{call}, Finish: llm.FinishTools}, nil
-		case req.Schema == nil:
+		case req.Schema == nil || strings.HasSuffix(last, answerRequest):
 			return answerFrom(last, input, faithful)
 		case strings.Contains(last, optionsHeading) && faithful:
 			step = map[string]string{"choice": "A"}
@@ -37,7 +37,7 @@ func Baseline(input string, faithful bool) llm.Model {
 }
 
 func answerFrom(prompt, input string, faithful bool) (llm.Reply, error) {
-	if at := strings.LastIndex(prompt, " = "); at >= 0 {
+	if at := max(strings.LastIndex(prompt, " = "), strings.LastIndex(prompt, resultPrefix)); at >= 0 {
 		input = decimal.FindString(prompt[at:])
 	}
 	result, err := exact.Calculate(input)

@@ -15,7 +15,7 @@ import (
 const (
 	defaultSystem = "Answer questions accurately and briefly."
 
-	stepRules = `You have an exact calculator. Never do arithmetic yourself. Reply with one JSON step at a time.
+	stepRules = `You have an exact calculator. Never do arithmetic yourself. Reply in JSON on one line. A step has:
 action: "calculate", "convert", or "finish" when no further result is needed.
 expression: to calculate, numbers joined by + - * / ^ mod; to convert, an amount, its unit, "to" and the new unit.`
 	labelRule  = "\nlabel: what the result is, in a few words."
@@ -27,11 +27,10 @@ expression: to calculate, numbers joined by + - * / ^ mod; to convert, an amount
 	nextStep      = "\nTake the next step, or finish."
 	badStep       = "That was not one JSON step. Reply with the JSON object alone."
 
-	questionHeading = "Question: "
-	factsHeading    = "\n\nCalculator results:\n"
-	answerRequest   = "\n\nAnswer the question in one sentence."
+	factsHeading  = "\n\nCalculator results:\n"
+	answerRequest = "\n\nNow reply in JSON with the \"answer\" in one short sentence."
 
-	selectRules    = `Choose the calculator result that answers the question. Reply in JSON with its letter as "choice", or NONE if none does.`
+	choiceRequest  = "\n\nWhich result answers the question? Reply in JSON with its letter, or NONE, as the \"choice\"."
 	optionsHeading = "\n\nResults:\n"
 	orderHeading   = "\n\nBy size: "
 	none           = "NONE"
@@ -49,13 +48,16 @@ type field struct{ name, rules string }
 
 var (
 	actionField     = field{"action", `"enum":["calculate","convert","finish"]`}
-	stepField       = field{"expression", `"maxLength":96`}
+	stepField       = field{"expression", `"pattern":"^(([0-9(-]|max|min|floor|ceil|round|abs|sqrt)[0-9a-zA-Z+*/^%!()., -]{1,99})?$"`}
 	stepLabelField  = field{"label", `"maxLength":48`}
 	expressionField = field{"expression", `"description":"Numbers joined by + - * / ^ mod, with brackets, floor, min or max"`}
 	amountField     = field{"amount", `"description":"The number to convert"`}
 	fromField       = field{"from", `"description":"Its unit"`}
 	toField         = field{"to", `"description":"The unit wanted"`}
-	labelField      = field{"label", `"description":"What the result is, in a few words"`}
+	// An answer may not open with punctuation: a small model that is made to write a
+	// quotation mark otherwise takes a token such as `")` and runs on in code.
+	answerField = field{"answer", `"pattern":"^[^\\x00-#%-,./:-@\\x5b-\\x60{-~][^\\x00-\\x1f\\x22\\x5c]*$"`}
+	labelField  = field{"label", `"description":"What the result is, in a few words"`}
 )
 
 func schema(fields ...field) json.RawMessage {
@@ -106,8 +108,12 @@ func (c Config) opening(rules, prompt string) []llm.Message {
 	return []llm.Message{{Role: llm.System, Content: system}, {Role: llm.User, Content: prompt}}
 }
 
+// stepRules also open the requests for an answer or a choice, which keeps a server's cached prefix.
 func (c Config) stepRules() string {
-	if c.NoLabels {
+	switch {
+	case c.Arm != Tools && c.Arm != Select:
+		return ""
+	case c.NoLabels:
 		return stepRules
 	}
 	return stepRules + labelRule
@@ -123,13 +129,13 @@ func (c Config) nativeRules() string {
 
 func synthesisPrompt(question string, facts []Step) string {
 	if len(facts) == 0 {
-		return question
+		return question + answerRequest
 	}
 	lines := make([]string, len(facts))
 	for i, fact := range facts {
 		lines[i] = fact.String()
 	}
-	return questionHeading + question + factsHeading + strings.Join(lines, "\n") + answerRequest
+	return question + factsHeading + strings.Join(lines, "\n") + answerRequest
 }
 
 func selectionPrompt(question string, s *Selection) string {
@@ -137,22 +143,22 @@ func selectionPrompt(question string, s *Selection) string {
 	for i, option := range s.Options {
 		lines[i] = option.Letter + ": " + option.Text
 	}
-	prompt := questionHeading + question + optionsHeading + strings.Join(lines, "\n")
+	prompt := question + optionsHeading + strings.Join(lines, "\n")
 	if s.Order != "" {
 		prompt += orderHeading + s.Order
 	}
-	return prompt
+	return prompt + choiceRequest
 }
 
 // Wording returns every fixed text that the arm can send.
 func (c Config) Wording() []string {
 	system := func(rules string) string { return c.opening(rules, "")[0].Content }
 	if c.Arm == Unaided {
-		return []string{system("")}
+		return []string{system(""), answerRequest, string(schema(answerField))}
 	}
-	texts := []string{system(""), questionHeading + factsHeading + cutMark + answerRequest}
+	texts := []string{system(""), factsHeading + cutMark + answerRequest, string(schema(answerField))}
 	if c.Arm == Native {
-		texts = append(texts, system(c.nativeRules()), refusedPrefix)
+		texts = append(texts, system(c.nativeRules()), resultPrefix+refusedPrefix)
 		for _, tool := range c.tools() {
 			texts = append(texts, tool.Name+" "+tool.Description+" "+string(tool.Parameters))
 		}
@@ -160,7 +166,7 @@ func (c Config) Wording() []string {
 	}
 	texts = append(texts, system(c.stepRules()), string(c.stepSchema()), resultPrefix+refusedPrefix+nextStep, badStep)
 	if c.Arm == Select {
-		texts = append(texts, system(selectRules), optionsHeading+orderHeading, string(choiceSchema(nil)))
+		texts = append(texts, optionsHeading+orderHeading+choiceRequest, string(choiceSchema(nil)))
 	}
 	return texts
 }

@@ -61,7 +61,7 @@ func (s *session) choose(ctx context.Context) (chosen bool, err error) {
 		selection.Order = order(selection.Options)
 	}
 	reply, err := s.chat(ctx, llm.Request{
-		Messages: s.opening(selectRules, selectionPrompt(s.question, selection)),
+		Messages: s.opening(s.stepRules(), selectionPrompt(s.question, selection)),
 		Schema:   choiceSchema(selection.Options),
 	})
 	if err != nil {

@@ -24,12 +24,10 @@ func (s *session) takeSteps(ctx context.Context) (Ending, error) {
 			return Finished, nil
 		case calculate, convert:
 			step, repeated := s.take(fields["expression"], fields["label"])
-			if repeated {
+			if repeated || s.stalled() {
 				return Looped, nil
 			}
-			if feedback = step.String() + nextStep; step.Value != nil {
-				feedback = resultPrefix + feedback
-			}
+			feedback = step.feedback() + nextStep
 		default:
 			if bad++; bad == maxBadSteps {
 				return BrokeSchema, nil
@@ -62,7 +60,7 @@ func (s *session) callTools(ctx context.Context) (Ending, error) {
 				step, repeated = s.runTool(call)
 			}
 			progress = progress || !repeated
-			messages = append(messages, llm.Message{Role: llm.ToolRole, Content: step.String(), ToolCallID: call.ID, ToolName: call.Name})
+			messages = append(messages, llm.Message{Role: llm.ToolRole, Content: step.feedback(), ToolCallID: call.ID, ToolName: call.Name})
 		}
 		if !progress {
 			return Looped, nil

@@ -41,7 +41,7 @@ const (
 // Trouble says what went wrong, and is empty if nothing did.
 func (e Ending) Trouble() string {
 	return map[Ending]string{
-		Looped:      "The model repeated a step, so the steps were ended.",
+		Looped:      "The model repeated a step or kept being refused, so the steps were ended.",
 		OutOfSteps:  "The model used all its steps.",
 		BrokeSchema: "The model did not keep to the step schema.",
 		Interrupted: "A reply was cut off, refused or never came.",
@@ -63,7 +63,15 @@ type Step struct {
 	Refusal string `json:"refusal,omitempty"`
 }
 
-// String writes the step as the model reads it back.
+// feedback is what the model is told straight after the step.
+func (s Step) feedback() string {
+	if s.Value == nil {
+		return s.String()
+	}
+	return resultPrefix + written(s.Value, s.Unit)
+}
+
+// String writes the step as it stands in a list of facts.
 func (s Step) String() string {
 	if s.Value == nil {
 		return refusedPrefix + s.Refusal

@@ -152,8 +152,8 @@ func (b *Bench) Score(item int, attempt *run.Attempt) result.Record {
 		record.Status, record.Read["why"] = result.Refused, "the provider refused"
 	case !trace.Whole():
 		record.Read["why"] = "a reply was cut off"
-	case strings.TrimSpace(llm.BlankReasoning(trace.Answer)) == "":
-		record.Read["why"] = "the answer is empty"
+	case len(attempt.Calls) > 0 && strings.TrimSpace(llm.BlankReasoning(attempt.Calls[len(attempt.Calls)-1].Reply.Text)) == "":
+		record.Read["why"] = "the last reply is empty"
 	default:
 		g := q.grade(trace)
 		record.Status, record.Pass = result.OK, g.Correct
