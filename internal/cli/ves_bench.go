@@ -46,7 +46,7 @@ const maxSyntheticStations = 100_000
 type vesFlags struct {
 	cmd                *cobra.Command
 	slices, conditions []string
-	stations           string
+	stations, heldout  string
 	sheet              *sheet.Options
 	seed               uint64
 	size               int
@@ -58,6 +58,7 @@ func addVESFlags(cmd *cobra.Command) func() (run.Bench, error) {
 	flags.StringSliceVar(&f.slices, "slice", []string{ves.Real}, "the `stations` to ask about: real, synthetic or\nheldout; several are scored apart")
 	flags.StringSliceVar(&f.conditions, "conditions", nil, "the families or `conditions` to ask (default standard)")
 	flags.StringVar(&f.stations, "stations", "", "ask about the stations in this `file` instead")
+	flags.StringVar(&f.heldout, "heldout", "", "ask about the frozen blind set in this `file` instead")
 	flags.Uint64Var(&f.seed, "seed", 1, "`seed` of synthetic stations and constructed labels")
 	flags.IntVar(&f.size, "size", 32, "`number` of synthetic stations")
 	f.sheet = addSheetFlags(cmd)
@@ -80,8 +81,10 @@ func (f *vesFlags) selectStations() ([]ves.Station, error) {
 		return nil, errors.New("--seed shapes only --slice synthetic and --stations; for the model's own sampling use --model-seed")
 	case f.size < 1 || f.size > maxSyntheticStations:
 		return nil, fmt.Errorf("--size must be from 1 to %d, not %d", maxSyntheticStations, f.size)
-	case f.stations != "" && changed("slice"):
-		return nil, errors.New("--stations replaces the built-in slices; leave out --slice, or run each to its own folder")
+	case f.stations != "" && f.heldout != "", (f.stations != "" || f.heldout != "") && changed("slice"):
+		return nil, errors.New("--slice, --stations and --heldout each choose the stations; give one, and run each to its own folder")
+	case f.heldout != "":
+		return ves.BlindStations(f.heldout)
 	case f.stations != "":
 		return f.ownStations()
 	}

@@ -35,6 +35,8 @@ type Station struct {
 	Correct   string `json:"correct_label,omitempty"`
 	Wrong     string `json:"wrong_label,omitempty"`
 	WrongKind string `json:"wrong_kind,omitempty"`
+	// Frozen ties a blind station, and so a run of it, to its set's freeze.
+	Frozen *Freeze `json:"frozen,omitempty"`
 }
 
 //go:embed data/*.csv

@@ -18,10 +18,10 @@ type Station struct {
 // A Layer is one unit of the model. The last, the half-space, has no base.
 type Layer struct {
 	// Resistivity is in ohm-metres.
-	Resistivity float64 `json:"resistivity"`
+	Resistivity float64 `json:"resistivity" yaml:"resistivity"`
 	// Thickness and Depth, which is to the base, are in metres and nil where not given.
-	Thickness *float64 `json:"thickness,omitempty"`
-	Depth     *float64 `json:"depth,omitempty"`
+	Thickness *float64 `json:"thickness,omitempty" yaml:"thickness"`
+	Depth     *float64 `json:"depth,omitempty" yaml:"depth"`
 }
 
 // Resistivities lists the layers' resistivities from the surface down.

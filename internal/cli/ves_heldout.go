@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"assay/internal/format/text"
+	"assay/internal/term"
+	"assay/internal/ves"
+)
+
+func init() {
+	register("ves", func() *cobra.Command {
+		return &cobra.Command{
+			Use:   "heldout",
+			Short: "Make a blind set of stations that no model has seen",
+			Long: `Draft unseeded stations, answer them by hand, and freeze the file. A run then
+verifies that the file is unchanged and that your answers match the classifier.`,
+			Example: `  assay ves heldout draft blind.yaml
+  assay ves heldout check blind.yaml
+  assay ves heldout freeze blind.yaml
+  assay run ves --heldout blind.yaml --model ollama:qwen3:4b`,
+		}
+	})
+	register("ves heldout", newHeldoutDraftCommand)
+	register("ves heldout", newHeldoutCheckCommand)
+	register("ves heldout", newHeldoutFreezeCommand)
+}
+
+const maxBlindStations = 1000
+
+func newHeldoutDraftCommand() *cobra.Command {
+	var size int
+	cmd := &cobra.Command{
+		Use:     "draft FILE",
+		Short:   "Write new stations, with blanks for your answers",
+		Example: "  assay ves heldout draft blind.yaml --size 16",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if size < 1 || size > maxBlindStations {
+				return fmt.Errorf("--size must be from 1 to %d, not %d", maxBlindStations, size)
+			}
+			if _, err := os.Lstat(args[0]); err == nil {
+				return fmt.Errorf("%s exists, and a draft cannot be made again; choose another name", args[0])
+			}
+			if err := text.WriteFile(args[0], ves.DraftBlind(size)); err != nil {
+				return err
+			}
+			p := term.New(cmd.OutOrStdout())
+			p.Text("Drafted %d stations in %s. Fill in the three answers of each by hand.", size, args[0])
+			p.Next("assay", "ves", "heldout", "check", args[0])
+			return p.Err()
+		},
+	}
+	cmd.Flags().IntVar(&size, "size", 8, "`number` of stations")
+	return cmd
+}
+
+func newHeldoutCheckCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "check FILE",
+		Short: "Check the form, without showing or judging the answers",
+		Long: `Check a blind set's form, and that it is unchanged if it was frozen. No answer is
+shown or judged, so anyone may run this.
+
+Exit status: 1 if the form has a fault or the file has changed, otherwise 0.`,
+		Example: "  assay ves heldout check blind.yaml",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			stations, faults, err := ves.CheckBlind(args[0])
+			if err != nil {
+				return err
+			}
+			freeze, err := ves.VerifyBlind(args[0])
+			if errors.Is(err, ves.ErrChanged) {
+				faults = append(faults, err)
+			} else if err != nil {
+				return err
+			}
+			if len(faults) > 0 {
+				return printHeldoutFaults(cmd, faults)
+			}
+			p := term.New(cmd.OutOrStdout())
+			p.Heading("The form of all %d stations is sound.", stations)
+			if freeze == nil {
+				p.Next("assay", "ves", "heldout", "freeze", args[0])
+				return p.Err()
+			}
+			return printFreeze(p, args[0], *freeze)
+		},
+	}
+}
+
+func newHeldoutFreezeCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "freeze FILE",
+		Short:   "Record the answered file's hash and the time",
+		Example: "  assay ves heldout freeze blind.yaml",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			freeze, faults, err := ves.FreezeBlind(args[0], time.Now())
+			if err != nil {
+				return err
+			}
+			if len(faults) > 0 {
+				return printHeldoutFaults(cmd, faults)
+			}
+			return printFreeze(term.New(cmd.OutOrStdout()), args[0], freeze)
+		},
+	}
+}
+
+func printHeldoutFaults(cmd *cobra.Command, faults []error) error {
+	p := term.New(cmd.OutOrStdout())
+	p.Heading("The set is not ready. To mend (%d):", len(faults))
+	for _, fault := range faults {
+		p.Item("  - ", "%v", fault)
+	}
+	return errors.Join(p.Err(), errFound)
+}
+
+func printFreeze(p *term.Printer, path string, freeze ves.Freeze) error {
+	p.Text("Frozen at %s, with SHA-256", freeze.FrozenAt.Format(time.RFC3339))
+	p.Text("%s", freeze.SHA256)
+	p.Text("Commit %s in public to prove the date; it gives no station away.", ves.FreezePath(path))
+	p.Next("assay", "run", "ves", "--heldout", path, "--model", "baseline:oracle")
+	return p.Err()
+}
