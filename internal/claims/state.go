@@ -63,10 +63,12 @@ const (
 type Outcome struct {
 	ID    string `json:"id"`
 	Claim string `json:"claim"`
-	// Test is the claim's condition, such as "at least 30%".
+	// Result is the RESULT that the claim is about, as written.
+	Result string `json:"result"`
+	// Test is the claim's condition, such as "accuracy at least 30%".
 	Test   string `json:"test"`
 	Status Status `json:"status"`
-	// Value is the figure, or the difference or ratio of two; Lo and Hi bound it.
+	// Value is the figure, or the difference of two; Lo and Hi bound it.
 	Value *float64 `json:"value"`
 	Lo    *float64 `json:"lo"`
 	Hi    *float64 `json:"hi"`

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -109,22 +108,11 @@ func loadSides(args []string) ([]*result.Result, error) {
 	for i, arg := range args {
 		results, err := loadResults(arg)
 		if err == nil {
-			sides[i], err = onlyResult(arg, results)
+			sides[i], err = result.Only(arg, results)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
 	return sides, nil
-}
-
-func onlyResult(arg string, results []*result.Result) (*result.Result, error) {
-	if len(results) == 1 {
-		return results[0], nil
-	}
-	var subjects []string
-	for _, r := range results {
-		subjects = append(subjects, r.Subject)
-	}
-	return nil, fmt.Errorf("%s holds %d results (%s); name one run folder, or select one with [model=NAME]", arg, len(results), strings.Join(subjects, ", "))
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -213,7 +214,7 @@ func newBoard(group []*result.Result, metric *result.Metric, floor float64) Boar
 func newEntries(group []*result.Result, metricID string) []*entry {
 	entries, asked := make([]*entry, len(group)), map[string]bool{}
 	for i, r := range group {
-		entries[i] = &entry{Line{Name: lineName(r, group), Subject: r.Subject, Path: r.Path, Standing: r.Standing}, r}
+		entries[i] = &entry{Line{Name: Name(r, group), Subject: r.Subject, Path: r.Path, Standing: r.Standing}, r}
 		if m, found := r.Metric(metricID); found && m.Value != nil && r.NotScorable == "" {
 			entries[i].Score = m
 		}
@@ -243,16 +244,20 @@ func answered(r *result.Result) map[string]bool {
 	return items
 }
 
-// lineName is the subject, with its settings or else its path if another line has the same subject.
-func lineName(r *result.Result, group []*result.Result) string {
+// Name is the subject, with its settings or else its path if another line has the same subject.
+func Name(r *result.Result, group []*result.Result) string {
 	notes := map[string]bool{}
 	for _, other := range group {
 		if other == r || other.Subject != r.Subject {
 			continue
 		}
+		if other.Bench != r.Bench {
+			notes[r.Bench] = true
+			continue
+		}
 		changes := result.Changes(r.Settings, other.Settings, result.SettingPrompts)
 		if len(changes) == 0 {
-			return r.Subject + " (" + r.Path + ")"
+			return r.Subject + " (" + shortPath(r.Path, group) + ")"
 		}
 		for _, c := range changes {
 			notes[c.Name+" "+cmp.Or(c.A, "unset")] = true
@@ -262,6 +267,16 @@ func lineName(r *result.Result, group []*result.Result) string {
 		return r.Subject
 	}
 	return r.Subject + " (" + strings.Join(slices.Sorted(maps.Keys(notes)), ", ") + ")"
+}
+
+// shortPath is the last part of a path if no other result ends alike. Unlike
+// the whole path, it does not depend on where the command was run.
+func shortPath(path string, group []*result.Result) string {
+	base := filepath.Base(path)
+	if slices.ContainsFunc(group, func(r *result.Result) bool { return r.Path != path && filepath.Base(r.Path) == base }) {
+		return path
+	}
+	return base
 }
 
 // exclusion says why a line with a score is kept out of the ranking, if it is.

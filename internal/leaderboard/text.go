@@ -35,8 +35,11 @@ func (l *Leaderboard) finding() string {
 	return fmt.Sprintf("%s is first on %s, but cannot be told from %s at this size.", name, score, strings.Join(first.TiedWith, " or "))
 }
 
-// Place writes a ranked line's rank, with "=" if another line shares it.
+// Place writes a line's rank, with "=" if another line shares it, or "-" if it has none.
 func (b *Board) Place(line Line) string {
+	if line.Rank == 0 {
+		return "-"
+	}
 	place := strconv.Itoa(line.Rank)
 	if slices.ContainsFunc(b.Ranked, func(other Line) bool { return other.Rank == line.Rank && other.Name != line.Name }) {
 		place += "="
@@ -98,10 +101,7 @@ func (b *Board) write(p *term.Printer) {
 	}
 	var rows [][]string
 	for _, line := range lines {
-		row := []string{"-", line.Name, line.Score.Format(line.Score.Value), line.Score.Interval(), show.Basis(line.Score), strings.Join(line.Labels(), "; ")}
-		if line.Rank > 0 {
-			row[0] = b.Place(line)
-		}
+		row := []string{b.Place(line), line.Name, line.Score.Format(line.Score.Value), line.Score.Interval(), show.Basis(line.Score), strings.Join(line.Labels(), "; ")}
 		if covered {
 			row[4] = (&result.Metric{}).Format(line.Coverage)
 		}

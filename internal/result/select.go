@@ -89,6 +89,18 @@ func Select(results []*Result, tags Tags) ([]*Result, error) {
 	return nil, fmt.Errorf("nothing bears all of %s at once; drop one of the tags", tags)
 }
 
+// Only returns the one result that an argument must stand for.
+func Only(arg string, results []*Result) (*Result, error) {
+	if len(results) == 1 {
+		return results[0], nil
+	}
+	var subjects []string
+	for _, r := range results {
+		subjects = append(subjects, r.Subject)
+	}
+	return nil, fmt.Errorf("%s holds %d results (%s); name one run folder, or select one with [model=NAME]", arg, len(results), strings.Join(subjects, ", "))
+}
+
 func unmatched(tags Tags, choices map[string]map[string]bool) error {
 	for _, key := range slices.Sorted(maps.Keys(tags)) {
 		if choices[key] == nil {

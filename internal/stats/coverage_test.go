@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-var trials = flag.Int("trials", 200, "simulated studies in each scenario of the coverage tests; docs/statistics.md uses 10000")
+var trials = flag.Int("trials", 200, "simulated studies in each scenario of the coverage tests; docs/statistics.md uses 4000")
 
 const (
 	wantCoverage = 0.93

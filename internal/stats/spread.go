@@ -72,10 +72,12 @@ func jackknife(influences []float64) spread {
 	return spread{(g - 1) / g * squares, kish(influences, func(r float64) float64 { return r * r })}
 }
 
-// tailDegrees returns the degrees of freedom for the end of an interval that a
-// long tail threatens. Only the clusters that hold the rarer outcome show that
-// tail. By the coverage simulation, two show nothing and each more is worth half a degree.
-func (s spread) tailDegrees(holders float64) float64 { return min(s.sources, (holders-1.5)/2) }
+// tailDegrees returns the degrees of freedom for an end of an interval that a
+// long tail threatens. They fall to none when one cluster gives all the variance
+// or holds all of the rarer outcome; the coverage simulation sets the slopes.
+func (s spread) tailDegrees(holders float64) float64 {
+	return min(s.sources, 2*(s.sources-1), (holders-1)/2)
+}
 
 // effectiveSize returns how many independent observations of the given variance
 // would be as precise as the estimate, at most limit. It is discounted by

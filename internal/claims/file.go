@@ -1,0 +1,153 @@
+package claims
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"assay/internal/format/text"
+	"assay/internal/result"
+)
+
+// fileVersion is the newest form of claims file that this release reads.
+const fileVersion = 1
+
+// A file is a claims file as a person wrote it. Its paths are relative to itself.
+type file struct {
+	Version int    `yaml:"version"`
+	Title   string `yaml:"title"`
+	// Result is the result of every claim that names none.
+	Result   string  `yaml:"result"`
+	Criteria paths   `yaml:"criteria"`
+	Data     paths   `yaml:"data"`
+	Claims   []claim `yaml:"claims"`
+
+	path     string
+	lines    []string
+	document *text.YAML
+}
+
+// A claim is a sentence and the test that decides it. Figures stay as written,
+// so two claims are the same if they are ==.
+type claim struct {
+	ID       string `yaml:"id"`
+	Sentence string `yaml:"claim"`
+	Result   string `yaml:"result"`
+	Metric   string `yaml:"metric"`
+	// Minus and MinusResult name a figure to subtract. Each defaults to the claim's own.
+	Minus       string `yaml:"minus"`
+	MinusResult string `yaml:"minus_result"`
+	AtLeast     string `yaml:"at_least"`
+	AtMost      string `yaml:"at_most"`
+	Above       string `yaml:"above"`
+	Below       string `yaml:"below"`
+	Equals      string `yaml:"equals"`
+	Tolerance   string `yaml:"tolerance"`
+	// Judge is "value", the default, or "interval" to hold the whole 95% interval to the test.
+	Judge string `yaml:"judge"`
+}
+
+// A field is one of a claim's keys with its value.
+type field struct{ key, value string }
+
+func (c claim) bounds() []field {
+	return []field{{"at_least", c.AtLeast}, {"above", c.Above}, {"at_most", c.AtMost}, {"below", c.Below}, {"equals", c.Equals}, {"tolerance", c.Tolerance}}
+}
+
+func (c claim) fields() []field {
+	return append([]field{
+		{"claim", c.Sentence}, {"result", c.Result}, {"metric", c.Metric},
+		{"minus", c.Minus}, {"minus_result", c.MinusResult}, {"judge", c.Judge},
+	}, c.bounds()...)
+}
+
+// paths is a list of paths, or one on its own.
+type paths []string
+
+func (p *paths) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind == yaml.ScalarNode {
+		*p = paths{node.Value}
+		return nil
+	}
+	if node.Decode((*[]string)(p)) != nil {
+		return errors.New("criteria and data each take a path or a list of paths")
+	}
+	return nil
+}
+
+func readFile(path string) (*file, error) {
+	data, err := text.Read(path, nil, text.MaxYAML)
+	if err != nil {
+		return nil, err
+	}
+	return parseFile(path, splitLines(data))
+}
+
+// splitLines drops what editors change unasked: blank lines at the end.
+func splitLines(data []byte) []string {
+	return strings.Split(strings.TrimRight(string(data), "\n"), "\n")
+}
+
+func parseFile(path string, lines []string) (*file, error) {
+	document, err := text.ParseYAML(path, []byte(strings.Join(lines, "\n")+"\n"))
+	if err != nil {
+		return nil, err
+	}
+	// A newer file may have keys that this release would call mistakes.
+	var head struct{ Version int }
+	if document.Root.Decode(&head) == nil && head.Version > fileVersion {
+		return nil, document.At("version").Errorf("this is version %d of the claims file and this assay reads up to %d; upgrade assay", head.Version, fileVersion)
+	}
+	f := &file{path: path, lines: lines, document: document}
+	if err := document.Decode(f); err != nil {
+		return nil, err
+	}
+	if len(f.Claims) == 0 {
+		return nil, document.At("claims").Errorf("there are no claims; list them under the key claims, as 'assay claims --help' shows")
+	}
+	var problems []error
+	seen := map[string]bool{}
+	for i := range f.Claims {
+		c := &f.Claims[i]
+		c.ID, c.Result = cmp.Or(strings.TrimSpace(c.ID), strconv.Itoa(i+1)), cmp.Or(c.Result, f.Result)
+		c.Sentence = strings.Join(strings.Fields(c.Sentence), " ")
+		key, err := c.validate()
+		if seen[c.ID] {
+			key, err = "id", errors.New("another claim has this id; give each its own")
+		}
+		if seen[c.ID] = true; err != nil && len(problems) < 10 {
+			problems = append(problems, f.errorAt(i, key, err))
+		}
+	}
+	return f, errors.Join(problems...)
+}
+
+func (f *file) errorAt(i int, key string, err error) error {
+	return f.document.At("claims", i, key).Errorf("claim %s: %w", f.Claims[i].ID, err)
+}
+
+func (f *file) dir() string { return filepath.Dir(f.path) }
+
+// validate returns the key at fault and what is wrong with it.
+func (c claim) validate() (key string, err error) {
+	for _, needed := range c.fields()[:3] {
+		if strings.TrimSpace(needed.value) == "" {
+			return needed.key, fmt.Errorf("the key %s is missing; a claim needs a claim, a result, a metric and a bound", needed.key)
+		}
+	}
+	for _, metric := range []field{{"metric", c.Metric}, {"minus", c.Minus}} {
+		if _, _, err := result.ParseTags(metric.value); err != nil {
+			return metric.key, err
+		}
+	}
+	if c.Judge != "" && c.Judge != "value" && c.Judge != "interval" {
+		return "judge", fmt.Errorf("judge is value or interval, not %s", text.Quote(c.Judge))
+	}
+	_, key, err = c.allowed()
+	return key, err
+}

@@ -1,0 +1,157 @@
+package claims
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"assay/internal/format/text"
+)
+
+const maxMarkdown = 16 * text.MB
+
+// IsMarkdown reports whether a path names a Markdown file, or a folder to look in for them.
+func IsMarkdown(path string) bool {
+	info, err := os.Stat(path)
+	return hasMarkdownName(path) || err == nil && info.IsDir()
+}
+
+func hasMarkdownName(path string) bool {
+	extension := strings.ToLower(filepath.Ext(path))
+	return extension == ".md" || extension == ".markdown"
+}
+
+// Empty returns the state of no claims, for checking Markdown alone.
+func Empty() *State {
+	return &State{Seal: SealState{Status: Unsealed, History: []Event{}, Breaks: []string{}}, Claims: []Outcome{}, Documents: []Document{}}
+}
+
+// CheckDocuments adds to the state the marked figures of Markdown files, and of
+// folders of them. With rewrite it brings stale ones up to date, but only once
+// every mark of every file has been derived.
+func (s *State) CheckDocuments(paths []string, rewrite bool, load Loader) error {
+	files, err := markdownFiles(paths)
+	if err != nil {
+		return err
+	}
+	var fresh []string
+	for _, path := range files {
+		d, updated, err := checkDocument(path, load)
+		if err != nil {
+			return err
+		}
+		if d.Marks > 0 {
+			s.Documents, fresh = append(s.Documents, d), append(fresh, updated)
+		}
+	}
+	if len(fresh) == 0 {
+		return fmt.Errorf("no figure is marked in %s; 'assay claims check --help' shows how to mark one", strings.Join(paths, ", "))
+	}
+	for i := range s.Documents {
+		if d := &s.Documents[i]; rewrite && len(d.Stale) > 0 {
+			if err := text.WriteFile(d.File, []byte(fresh[i])); err != nil {
+				return err
+			}
+			d.Rewritten = true
+		}
+	}
+	s.Finding = s.finding()
+	return nil
+}
+
+func markdownFiles(paths []string) ([]string, error) {
+	var files []string
+	for _, root := range paths {
+		if info, err := os.Stat(root); err != nil || !info.IsDir() {
+			files = append(files, root)
+			continue
+		}
+		err := fs.WalkDir(os.DirFS(root), ".", func(name string, d fs.DirEntry, err error) error {
+			switch {
+			case err != nil:
+				return text.FileError(filepath.Join(root, name), err)
+			case d.IsDir() && name != "." && strings.HasPrefix(d.Name(), "."):
+				return fs.SkipDir
+			case !d.IsDir() && hasMarkdownName(name):
+				files = append(files, filepath.Join(root, name))
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
+// checkDocument returns a file's stale marks, and its bytes with only those replaced.
+func checkDocument(path string, load Loader) (d Document, updated string, err error) {
+	data, err := text.ReadBytes(path, nil, maxMarkdown)
+	if err != nil {
+		return d, "", err
+	}
+	document := string(data)
+	if strings.ContainsRune(document, 0) {
+		return d, "", fmt.Errorf("%s is not UTF-8 text; save it as UTF-8", path)
+	}
+	marks, err := findMarks(path, document)
+	if err != nil {
+		return d, "", err
+	}
+	d = Document{File: path, Marks: len(marks), Stale: []Stale{}}
+	var out strings.Builder
+	var problems []error
+	copied := 0
+	for _, m := range marks {
+		want, err := m.render(filepath.Dir(path), load)
+		if err != nil {
+			problems = append(problems, text.Place{File: path, Line: m.line}.Errorf("%w", err))
+			continue
+		}
+		stale, differs := firstDifference(m.line, document[m.start:m.end], want)
+		if !differs {
+			continue
+		}
+		d.Stale = append(d.Stale, stale)
+		if strings.Contains(document, "\r\n") {
+			want = strings.ReplaceAll(want, "\n", "\r\n")
+		}
+		out.WriteString(document[copied:m.start] + want)
+		copied = m.end
+	}
+	return d, out.String() + document[copied:], errors.Join(problems[:min(len(problems), 10)]...)
+}
+
+var padding = regexp.MustCompile(`\s*(\|)\s*|(---)-*`)
+
+// firstDifference finds where a mark's text parts from what it should be. It
+// passes over the padding and wrapping that a Markdown formatter adds.
+func firstDifference(line int, has, want string) (stale Stale, differs bool) {
+	tidy := func(s string) string { return padding.ReplaceAllString(strings.Join(strings.Fields(s), " "), "$1$2") }
+	if tidy(has) == tidy(want) {
+		return Stale{}, false
+	}
+	if !strings.Contains(want, "\n") {
+		return Stale{line, strings.Join(strings.Fields(has), " "), want}, true
+	}
+	rows := strings.Split(strings.TrimSpace(want), "\n")
+	stale.Line = line
+	for i, row := range strings.Split(has, "\n") {
+		if row = strings.TrimSpace(row); row == "" {
+			continue
+		}
+		if len(rows) == 0 || tidy(row) != tidy(rows[0]) {
+			stale.Line, stale.Has = line+i, row
+			break
+		}
+		rows = rows[1:]
+	}
+	if len(rows) > 0 {
+		stale.Want = rows[0]
+	}
+	return stale, true
+}
