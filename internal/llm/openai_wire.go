@@ -2,7 +2,9 @@ package llm
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -105,7 +107,8 @@ type openAIAnswer struct {
 		} `json:"message"`
 		FinishReason string `json:"finish_reason"`
 	} `json:"choices"`
-	Usage struct {
+	Fingerprint string `json:"system_fingerprint"`
+	Usage       struct {
 		Input        int `json:"prompt_tokens"`
 		Output       int `json:"completion_tokens"`
 		InputDetails struct {
@@ -148,6 +151,10 @@ func (a *openAIAnswer) reply(req Request) (Reply, error) {
 	if choice.failed() {
 		return Reply{}, classify(http.StatusOK, nil, choice.Error)
 	}
+	if a.Fingerprint == "fp_ollama" && promptWasCut(req, a.Usage.Input) {
+		return Reply{}, &Error{Kind: KindOverflow, Message: fmt.Sprintf("Ollama read only %d tokens of it", a.Usage.Input),
+			Remedy: "use ollama:NAME, which can set --num-ctx"}
+	}
 	message := &choice.Message
 	reply := Reply{
 		Text:      message.Content.text,
@@ -177,4 +184,17 @@ func (a *openAIAnswer) reply(req Request) (Reply, error) {
 		reply.Text, reply.Finish = cmp.Or(reply.Text, message.Refusal), FinishRefusal
 	}
 	return reply, nil
+}
+
+// promptWasCut catches the plain cases of a cut that Ollama's /v1 route does not
+// report: a word is at least one token, and a cut prompt still fills half a context.
+func promptWasCut(req Request, tokensRead int) bool {
+	const smallestCut = 1000
+	words := 0
+	for _, m := range req.Messages {
+		for range strings.FieldsSeq(m.Content) {
+			words++
+		}
+	}
+	return tokensRead >= smallestCut && tokensRead < words
 }

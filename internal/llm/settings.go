@@ -95,3 +95,29 @@ func (s Settings) Validate() error {
 	}
 	return nil
 }
+
+// SettingsOf undoes Map. It refuses a setting that it does not know rather than leave it out.
+func SettingsOf(set map[string]string) (s Settings, err error) {
+	for name, text := range set {
+		switch name {
+		case "temperature":
+			s.Temperature = new(float64)
+			*s.Temperature, err = strconv.ParseFloat(text, 64)
+		case "think":
+			s.Think = text
+		case "max_tokens":
+			s.MaxTokens, err = strconv.Atoi(text)
+		case "num_ctx":
+			s.NumCtx, err = strconv.Atoi(text)
+		case "seed":
+			s.Seed = new(int64)
+			*s.Seed, err = strconv.ParseInt(text, 10, 64)
+		default:
+			err = errors.New("this assay does not know it; upgrade assay")
+		}
+		if err != nil {
+			return Settings{}, fmt.Errorf("setting %q: %w", name, err)
+		}
+	}
+	return s, s.Validate()
+}

@@ -33,6 +33,9 @@ type Spec struct {
 // endpointSuffix finds where a URL begins. A bare @ belongs to the name, as in claude@20250101.
 var endpointSuffix = regexp.MustCompile(`@(?:[A-Za-z][A-Za-z0-9+]*://|(?:[\w.-]+|\[[0-9A-Fa-f:]+\]):\d{2,5}(?:/|$))`)
 
+// passwordInName finds name@user:password@host, whose password would be recorded as part of the name.
+var passwordInName = regexp.MustCompile(`@[^@:/]+:[^/].*@.`)
+
 // ParseSpec reads a subject as the user writes it.
 func ParseSpec(text string) (Spec, error) {
 	text = strings.TrimSpace(text)
@@ -48,6 +51,8 @@ func ParseSpec(text string) (Spec, error) {
 	switch {
 	case strings.HasPrefix(name, "//") && spec.Provider != Exec:
 		return Spec{}, errors.New("the model is given as a URL; write provider:name@URL, such as openai:NAME@http://localhost:8080/v1")
+	case spec.Provider != Exec && passwordInName.MatchString(text+"@"+spec.URL):
+		return Spec{}, errors.New("an endpoint with a password must begin with http:// or https://")
 	case !slices.Contains(providers, spec.Provider):
 		return Spec{}, fmt.Errorf("model %q does not begin with a provider; write provider:name, such as %q, with one of: %s",
 			text, "ollama:"+text, strings.Join(providers, ", "))
