@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/claims"
 	"assay/internal/result"
 	"assay/internal/show"
 )
@@ -21,6 +22,8 @@ type Options struct {
 	// MaxRecords caps the records embedded in a page. Zero means
 	// DefaultMaxRecords, and a negative number none.
 	MaxRecords int
+	// Claims are files of claims, already checked.
+	Claims []*claims.State
 }
 
 // Build lays out a report of one result or several. Results of one bench stand
@@ -35,6 +38,7 @@ func Build(results []*result.Result, options Options) *Document {
 	}
 	d.nameFigures()
 	d.summarise(len(results))
+	d.addClaims(options.Claims)
 	d.Title = cmp.Or(options.Title, d.Title)
 	return d
 }

@@ -39,6 +39,8 @@ type part struct {
 	Commands         []command
 	Tables           []*table
 	Grids            []*grid
+	// Plates are charts of what the tables already show, written only as files.
+	Plates []*figure
 	// Explorer marks where the page's script lists the records.
 	Explorer bool
 }

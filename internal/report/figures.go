@@ -22,6 +22,7 @@ func (s *section) figuresPart() *part {
 		return p
 	}
 	p.Tables = s.metricTables(main, func(m *result.Metric) string { return capitalised(show.Name(m)) })
+	p.Plates = s.mainPlates(main)
 	if len(s.subjects) == 1 {
 		p.Tables[0].Caption = show.Noise(&s.subjects[0].Summary)
 	}
@@ -43,6 +44,20 @@ func (s *section) figuresPart() *part {
 	}
 	p.Tables = append(p.Tables, tables...)
 	return p
+}
+
+// mainPlates charts the main shares, for a paper.
+func (s *section) mainPlates(metrics []*result.Metric) []*figure {
+	var labels, ids []string
+	for _, m := range metrics {
+		if m.Unit == "" {
+			labels, ids = append(labels, nameWithSlice(m)), append(ids, m.ID)
+		}
+	}
+	if len(ids) == 0 {
+		return nil
+	}
+	return []*figure{{Name: "main", Title: s.Title + ": main figures, with 95% intervals", chart: s.bySubject(labels, ids)}}
 }
 
 // abreast splits the subjects into even groups that fit a table.

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -165,7 +164,7 @@ func (s *subject) grid(columns []gridColumn) *grid {
 	}
 	for i := range g.Rows {
 		row := &g.Rows[i]
-		row.Link = fmt.Sprintf("#%s/cluster/%d/%s", s.section.ID, s.index, url.PathEscape(row.Name))
+		row.Link = s.clusterLink(row.Name)
 		byColumn := make([][]*result.Record, len(columns))
 		for _, r := range members[row.Name] {
 			c := columnOf(columns, r.Tags)

@@ -132,7 +132,7 @@ var provenanceFacts = []struct {
 		if r.Started.IsZero() {
 			return ""
 		}
-		return r.Started.UTC().Format("2006-01-02 15:04 UTC")
+		return r.Started.UTC().Format(timeLayout)
 	}},
 	{"Relation to the ground truth", func(r *result.Result) string {
 		if r.Standing == nil {

@@ -122,7 +122,7 @@ func TestFiguresAreWholeFilesInsideTheirFolder(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	names := []string{"ves-five-ways-real", "winding-calibration", "winding-errors", "winding-residuals"}
+	names := []string{"ves-five-ways-real", "ves-main", "winding-main", "winding-calibration", "winding-errors", "winding-residuals"}
 	if files, _ := os.ReadDir(dir); charts != len(names) || len(files) != 2*charts {
 		t.Fatalf("got %d charts in %v, want %v", charts, files, names)
 	}

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -101,6 +102,10 @@ func (s *subject) link(m *result.Metric) string {
 		return ""
 	}
 	return fmt.Sprintf("#%s/metric/%d/%d", s.section.ID, s.index, i)
+}
+
+func (s *subject) clusterLink(cluster string) string {
+	return fmt.Sprintf("#%s/cluster/%d/%s", s.section.ID, s.index, url.PathEscape(cluster))
 }
 
 func (s *subject) bar(m *result.Metric) *bar {
