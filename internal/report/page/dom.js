@@ -50,7 +50,7 @@ function turnsOf(data, record, ...roles) {
 
 function facts(pairs) {
   const known = pairs.filter(([, value]) => value);
-  return el("dl", { className: "read" },
+  return el("dl", { className: "pairs" },
     known.flatMap(([name, value]) => [el("dt", {}, visible(words(name))), el("dd", {}, visible(String(value)))]));
 }
 
