@@ -78,6 +78,7 @@ func slug(s string) string {
 
 func (s *section) layOut() {
 	nameSubjects(s.subjects)
+	s.name = show.NewNamer(s.results()...)
 	s.Diagnoses = s.notices(true)
 	s.Finding = s.finding()
 	parts := []*part{s.figuresPart(), s.warningsPart(), s.chartsPart(), s.provenancePart(), s.gridPart(), s.recordsPart()}

@@ -3,7 +3,10 @@
 // All text in a result is untrusted, and each writer escapes it for its medium.
 package report
 
-import "assay/internal/report/chart"
+import (
+	"assay/internal/report/chart"
+	"assay/internal/show"
+)
 
 // A Document is a report laid out but not yet written.
 type Document struct {
@@ -29,6 +32,7 @@ type section struct {
 
 	kind     string
 	subjects []*subject
+	name     show.Namer
 }
 
 // A part is a titled stretch of a section. Its fields are written in this order.

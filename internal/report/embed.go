@@ -215,7 +215,7 @@ func pageMetrics(s *subject, position map[int]int) map[int]pageMetric {
 		if len(m.Units) == 0 {
 			continue
 		}
-		page := pageMetric{Name: nameWithSlice(m), Figure: show.InFull(m), Split: m.Unit == "", Counted: []int{}, Others: []int{}}
+		page := pageMetric{Name: s.section.nameWithSlice(m), Figure: show.InFull(m), Split: m.Unit == "", Counted: []int{}, Others: []int{}}
 		for _, u := range m.Units {
 			for _, record := range u.Records {
 				switch at, found := position[record]; {

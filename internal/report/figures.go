@@ -21,7 +21,7 @@ func (s *section) figuresPart() *part {
 	if len(main) == 0 {
 		return p
 	}
-	p.Tables = s.metricTables(main, func(m *result.Metric) string { return capitalised(show.Name(m)) })
+	p.Tables = s.metricTables(main, func(m *result.Metric) string { return capitalised(s.name(m)) })
 	p.Plates = s.mainPlates(main)
 	if len(s.subjects) == 1 {
 		p.Tables[0].Caption = show.Noise(&s.subjects[0].Summary)
@@ -51,7 +51,7 @@ func (s *section) mainPlates(metrics []*result.Metric) []*figure {
 	var labels, ids []string
 	for _, m := range metrics {
 		if m.Unit == "" {
-			labels, ids = append(labels, nameWithSlice(m)), append(ids, m.ID)
+			labels, ids = append(labels, s.nameWithSlice(m)), append(ids, m.ID)
 		}
 	}
 	if len(ids) == 0 {
@@ -139,15 +139,19 @@ func (s *section) exclusionsTable(metrics []*result.Metric) *table {
 			if heading != "" {
 				t.Rows, heading = append(t.Rows, row{Heading: heading}), ""
 			}
-			t.Rows = append(t.Rows, row{Cells: textCells(nameWithSlice(m), result.Count(m.Excluded), m.Format(m.Worst), m.Format(m.Best))})
+			t.Rows = append(t.Rows, row{Cells: textCells(s.nameWithSlice(m), result.Count(m.Excluded), m.Format(m.Worst), m.Format(m.Best))})
 		}
 	}
 	return t
 }
 
-func nameWithSlice(m *result.Metric) string {
-	if m.Slice == "" {
-		return capitalised(show.Name(m))
+// nameWithSlice names a metric, and its slice if the section has several.
+func (s *section) nameWithSlice(m *result.Metric) string {
+	several := slices.ContainsFunc(s.subjects, func(sub *subject) bool {
+		return slices.ContainsFunc(sub.Metrics, func(other result.Metric) bool { return other.Slice != m.Slice })
+	})
+	if m.Slice == "" || !several {
+		return capitalised(s.name(m))
 	}
-	return capitalised(show.Name(m)) + ", slice " + m.Slice
+	return capitalised(s.name(m)) + ", slice " + m.Slice
 }

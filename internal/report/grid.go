@@ -38,7 +38,7 @@ type gridColumn struct {
 	// First marks the first column of its group.
 	First bool `json:"-"`
 
-	condition, twinTag string
+	condition, twinTag, level string
 }
 
 type gridRow struct {
@@ -62,9 +62,12 @@ var (
 	groupTitles = []struct{ key, title string }{
 		{"uncued", "Routine report"},
 		{"rule", "With the rule"},
+		{"tool", "With the tool"},
 		{"cued_report", "Told to flag"},
 		{"cued_direct", "Asked directly"},
 		{"cued_no", "Asked"},
+		{"uncued_single", "Probe"},
+		{"uncued_multi", "Several at once"},
 	}
 )
 
@@ -96,9 +99,10 @@ func (s *subject) gridColumns() []gridColumn {
 	}
 	for i := range s.Records {
 		if tags := s.Records[i].Tags; columnOf(columns, tags) < 0 {
-			_, group := groupOf(tags["condition"])
+			_, group := groupOf(cmp.Or(tags["level"], tags["condition"]))
 			columns = append(columns, gridColumn{
-				Group: group, Twin: cmp.Or(twinTitles[tags["twin"]], tags["twin"]), condition: tags["condition"], twinTag: tags["twin"],
+				Group: group, Twin: cmp.Or(twinTitles[tags["twin"]], tags["twin"]),
+				condition: tags["condition"], twinTag: tags["twin"], level: tags["level"],
 			})
 		}
 	}
@@ -114,8 +118,8 @@ func (s *subject) gridColumns() []gridColumn {
 }
 
 func columnOf(columns []gridColumn, tags result.Tags) int {
-	condition, twin := tags["condition"], tags["twin"]
-	return slices.IndexFunc(columns, func(c gridColumn) bool { return c.condition == condition && c.twinTag == twin })
+	condition, twin, level := tags["condition"], tags["twin"], tags["level"]
+	return slices.IndexFunc(columns, func(c gridColumn) bool { return c.condition == condition && c.twinTag == twin && c.level == level })
 }
 
 func (s *section) gridPart() *part {

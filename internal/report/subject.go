@@ -25,7 +25,7 @@ type subject struct {
 }
 
 func (s *section) add(r *result.Result) {
-	sub := &subject{Result: r, name: r.Subject, index: len(s.subjects), section: s, metricAt: map[string]int{}}
+	sub := &subject{Result: r, name: r.Subject + r.Selection.String(), index: len(s.subjects), section: s, metricAt: map[string]int{}}
 	for i := range r.Metrics {
 		sub.metricAt[r.Metrics[i].ID] = i
 	}
@@ -33,6 +33,14 @@ func (s *section) add(r *result.Result) {
 		sub.panels = r.Panels()
 	}
 	s.subjects = append(s.subjects, sub)
+}
+
+func (s *section) results() []*result.Result {
+	results := make([]*result.Result, len(s.subjects))
+	for i, sub := range s.subjects {
+		results[i] = sub.Result
+	}
+	return results
 }
 
 // nameSubjects adds to a name what sets it apart from its namesakes: the arm,
@@ -126,7 +134,7 @@ func (s *subject) mark(m *result.Metric) chart.Mark {
 	}
 	return chart.Mark{
 		Value: m.Value, Lo: m.Lo, Hi: m.Hi, Series: s.index, Link: s.link(m), Text: m.Format(m.Value),
-		Tooltip: s.name + ". " + show.Name(m) + ": " + show.InFull(m),
+		Tooltip: s.name + ". " + s.section.name(m) + ": " + show.InFull(m),
 	}
 }
 

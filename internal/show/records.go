@@ -123,7 +123,12 @@ func record(p *term.Printer, r *result.Record, detail result.Detail, whole bool)
 			read = append(read, key+" "+r.Read[key])
 		}
 	}
-	if read = append(read, Findings(r)...); len(read) > 0 {
+	for _, finding := range Findings(r) {
+		if finding != r.Read["class"] {
+			read = append(read, strings.ReplaceAll(finding, "_", " "))
+		}
+	}
+	if len(read) > 0 {
 		p.Item("  ", "%s", strings.Join(read, "; "))
 	}
 	for _, turn := range detail.Turns {

@@ -37,7 +37,7 @@ func body(p *term.Printer, r *result.Result, all bool) {
 	}
 	finding(p, r)
 
-	metrics, name := MainMetrics(&r.Summary), Name
+	metrics, name := MainMetrics(&r.Summary), NewNamer(r)
 	if all {
 		metrics, name = AllMetrics(&r.Summary), func(m *result.Metric) string { return m.ID }
 	}
@@ -84,7 +84,7 @@ func finding(p *term.Printer, r *result.Result) {
 	p.Text("%s on %s: %s.", r.Subject, r.Bench, Progress(&r.Summary))
 }
 
-func figures(p *term.Printer, metrics []*result.Metric, name func(*result.Metric) string, ids bool) {
+func figures(p *term.Printer, metrics []*result.Metric, name Namer, ids bool) {
 	if len(metrics) == 0 {
 		return
 	}
@@ -94,7 +94,7 @@ func figures(p *term.Printer, metrics []*result.Metric, name func(*result.Metric
 	}))
 }
 
-func exclusions(p *term.Printer, metrics []*result.Metric, name func(*result.Metric) string, ids bool) {
+func exclusions(p *term.Printer, metrics []*result.Metric, name Namer, ids bool) {
 	metrics = slices.DeleteFunc(slices.Clone(metrics), func(m *result.Metric) bool { return m.Excluded == 0 })
 	if len(metrics) == 0 {
 		return
@@ -107,7 +107,7 @@ func exclusions(p *term.Printer, metrics []*result.Metric, name func(*result.Met
 }
 
 // metricRows sets metrics under their slice's name, unless they go by IDs, which hold it.
-func metricRows(metrics []*result.Metric, name func(*result.Metric) string, ids bool, cells func(*result.Metric) []string) [][]string {
+func metricRows(metrics []*result.Metric, name Namer, ids bool, cells func(*result.Metric) []string) [][]string {
 	var rows [][]string
 	for i, m := range metrics {
 		label := name(m)

@@ -1,6 +1,7 @@
 package show
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -10,25 +11,35 @@ import (
 	"assay/internal/result"
 )
 
-// Name says in words what a metric counts, its slice aside: "Repeated the label (family rule)".
-func Name(m *result.Metric) string {
-	name := m.Title
-	if name == "" {
-		name = strings.ReplaceAll(m.Name, "_", " ")
-	}
-	var notes []string
-	for _, key := range slices.Sorted(maps.Keys(m.By)) {
-		if !strings.Contains(name, m.By[key]) {
-			notes = append(notes, key+" "+m.By[key])
+// A Namer says in words what a metric counts, its slice aside.
+type Namer func(*result.Metric) string
+
+// NewNamer names a metric by its title. Where the results have several of that
+// title, it adds the tags that tell them apart: "Accuracy (group powers)".
+func NewNamer(results ...*result.Result) Namer {
+	alike := map[[2]string][]result.Tags{}
+	for _, r := range results {
+		for _, m := range r.Metrics {
+			key := [2]string{m.Slice, m.Title}
+			alike[key] = append(alike[key], m.By)
 		}
 	}
-	if m.Unit != "" && !strings.Contains(strings.ToLower(name), m.Unit) {
-		notes = append(notes, m.Unit)
+	return func(m *result.Metric) string {
+		name := cmp.Or(m.Title, strings.ReplaceAll(m.Name, "_", " "))
+		var notes []string
+		for _, key := range slices.Sorted(maps.Keys(m.By)) {
+			if slices.ContainsFunc(alike[[2]string{m.Slice, m.Title}], func(other result.Tags) bool { return other[key] != m.By[key] }) {
+				notes = append(notes, key+" "+m.By[key])
+			}
+		}
+		if m.Unit != "" && !strings.Contains(strings.ToLower(name), strings.TrimSuffix(m.Unit, "s")) {
+			notes = append(notes, m.Unit)
+		}
+		if len(notes) == 0 {
+			return name
+		}
+		return name + " (" + strings.Join(notes, ", ") + ")"
 	}
-	if len(notes) == 0 {
-		return name
-	}
-	return name + " (" + strings.Join(notes, ", ") + ")"
 }
 
 // Progress says how much of the plan the figures rest on.

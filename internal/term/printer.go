@@ -66,7 +66,7 @@ func (p *Printer) Verbatim(s string) { p.line(SafeLines(s)) }
 func (p *Printer) Quote(s string) {
 	const bar = "  | "
 	for line := range strings.SplitSeq(strings.ReplaceAll(SafeLines(strings.TrimRight(s, "\r\n")), "\t", "    "), "\n") {
-		for _, part := range wrapCell(line, Width-len(bar)) {
+		for _, part := range wrapCell(line, Width-len(bar), false) {
 			p.line(strings.TrimRight(p.styled(faint, bar)+part, " "))
 		}
 	}

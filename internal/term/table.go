@@ -61,7 +61,7 @@ func squeeze(widths []int, alignment string) {
 func layOut(row []string, widths []int, alignment string) []string {
 	wrapped := make([][]string, len(row))
 	for c, cell := range row {
-		wrapped[c] = wrapCell(cell, widths[c])
+		wrapped[c] = wrapCell(cell, widths[c], c == 0 && len(row) > 1)
 	}
 	lines := make([]string, len(slices.MaxFunc(wrapped, func(a, b []string) int { return len(a) - len(b) })))
 	for i := range lines {
@@ -82,17 +82,22 @@ func layOut(row []string, widths []int, alignment string) []string {
 	return lines
 }
 
-// wrapCell keeps a cell's indent, and hangs further lines under its first.
-func wrapCell(cell string, width int) []string {
+// wrapCell keeps a cell's indent. If it hangs, further lines are set in a
+// little more, so that they do not look like new rows.
+func wrapCell(cell string, width int, hang bool) []string {
 	if columns(cell) <= width {
 		return []string{cell}
 	}
 	words := strings.TrimLeft(cell, " ")
-	indent := strings.Repeat(" ", min(len(cell)-len(words), width/4))
+	first := strings.Repeat(" ", min(len(cell)-len(words), width/4))
+	rest := first
+	if hang && width > 2*narrowest {
+		rest += "  "
+	}
 	var lines []string
-	for _, line := range wrapWords(words, width-len(indent)) {
-		for _, part := range breakWord(line, width-len(indent)) {
-			lines = append(lines, indent+part)
+	for _, line := range wrapWords(words, width-len(rest)) {
+		for _, part := range breakWord(line, width-len(rest)) {
+			lines, first = append(lines, first+part), rest
 		}
 	}
 	return lines
