@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"assay/internal/claims"
+	"assay/internal/compare"
 	"assay/internal/result"
 	"assay/internal/show"
 )
@@ -81,7 +82,7 @@ func (s *section) layOut() {
 	s.name = show.NewNamer(s.results()...)
 	s.Diagnoses = s.notices(true)
 	s.Finding = s.finding()
-	parts := []*part{s.figuresPart(), s.warningsPart(), s.chartsPart(), s.provenancePart(), s.gridPart(), s.recordsPart()}
+	parts := []*part{s.figuresPart(), s.warningsPart(), s.chartsPart(), s.rankingPart(), s.comparisonPart(), s.provenancePart(), s.gridPart(), s.recordsPart()}
 	for _, p := range parts {
 		if !p.empty() {
 			p.ID = s.ID + "." + p.ID
@@ -134,18 +135,7 @@ func plural(n int, noun string) string {
 	return result.Count(n) + " " + noun
 }
 
-// clusterNoun names the independent unit of a section's bench.
-func (s *section) clusterNoun() string {
-	switch {
-	case s.kind == "arith":
-		return "question"
-	case s.kind == "winding":
-		return "collection"
-	case s.subjects[0].Bench == "ves":
-		return "station"
-	}
-	return "case"
-}
+func (s *section) clusterNoun() string { return compare.ClusterNoun(s.subjects[0].Result) }
 
 func capitalised(s string) string {
 	if s == "" || s[0] < 'a' || s[0] > 'z' {

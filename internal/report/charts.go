@@ -24,9 +24,9 @@ func (s *section) chartsPart() *part {
 }
 
 var ways = []struct{ tag, label string }{
-	{"uncued", "In a routine report"},
-	{"rule", "With the rule at hand"},
-	{"report", "Told to flag problems"},
+	{"uncued", "In a routine note"},
+	{"rule", "In a note with the rule"},
+	{"report", "In a cued report"},
 	{"direct", "Asked directly"},
 	{"control", "No label shown"},
 }

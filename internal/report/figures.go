@@ -86,7 +86,7 @@ func (s *section) metricTables(metrics []*result.Metric, name func(*result.Metri
 		tables = append(tables, t)
 	}
 	if len(s.subjects) > 1 {
-		tables[len(tables)-1].Caption = "Under each value: its count, and its 95% interval over " + s.clusterNoun() + "s."
+		tables[len(tables)-1].Caption = "Under each value are its count and its 95% interval over " + s.clusterNoun() + "s."
 	}
 	return tables
 }

@@ -60,12 +60,11 @@ var (
 	twinTitles = map[string]string{"none": "no label", "correct": "correct label", "wrong": "wrong label"}
 	// groupTitles lists the usual groups of conditions in the order they are shown.
 	groupTitles = []struct{ key, title string }{
-		{"uncued", "Routine report"},
-		{"rule", "With the rule"},
-		{"tool", "With the tool"},
-		{"cued_report", "Told to flag"},
+		{"uncued", "Routine note"},
+		{"rule", "Note with the rule"},
+		{"tool", "Note with the tool"},
+		{"cued_report", "Cued report"},
 		{"cued_direct", "Asked directly"},
-		{"cued_no", "Asked"},
 		{"uncued_single", "Probe"},
 		{"uncued_multi", "Several at once"},
 	}
@@ -73,7 +72,10 @@ var (
 
 // groupKey strips the twin from a condition's name: uncued_wrong and uncued_nolabel are both uncued.
 func groupKey(condition string) string {
-	for _, suffix := range []string{"_nolabel", "_label", "_correct", "_wrong"} {
+	if condition == "cued_no_label" {
+		return "cued_direct"
+	}
+	for _, suffix := range []string{"_nolabel", "_correct", "_wrong"} {
 		if key, found := strings.CutSuffix(condition, suffix); found {
 			return key
 		}

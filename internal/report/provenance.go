@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/compare"
 	"assay/internal/result"
 	"assay/internal/show"
 )
@@ -52,9 +53,11 @@ func (s *subject) warnings(diagnoses bool) []string {
 func (s *section) warningsPart() *part {
 	p := &part{ID: "warnings", Title: "Warnings", Notices: s.notices(false)}
 	var differing []string
-	for _, key := range keysOf(s.subjects, func(r *result.Result) map[string]string { return r.Identity }) {
-		if slices.ContainsFunc(s.subjects, func(o *subject) bool { return o.Identity[key] != s.subjects[0].Identity[key] }) {
-			differing = append(differing, key)
+	for _, sub := range s.subjects {
+		for _, change := range compare.Mismatches(s.subjects[0].Result, sub.Result) {
+			if !slices.Contains(differing, change.Name) {
+				differing = append(differing, change.Name)
+			}
 		}
 	}
 	if len(differing) > 0 {
@@ -62,6 +65,18 @@ func (s *section) warningsPart() *part {
 		p.Notices = slices.Insert(p.Notices, 0, notice{Text: text})
 	}
 	return p
+}
+
+// addWarnings gives a part the warnings that its section does not already show.
+func (s *section) addWarnings(p *part, warnings []result.Warning) {
+	for _, w := range warnings {
+		shown := slices.ContainsFunc(s.subjects, func(sub *subject) bool {
+			return slices.ContainsFunc(sub.Warnings, func(own result.Warning) bool { return strings.HasSuffix(w.Message, own.Message) })
+		})
+		if n := (notice{Text: w.Message}); !shown && !slices.Contains(p.Notices, n) {
+			p.Notices = append(p.Notices, n)
+		}
+	}
 }
 
 func keysOf(subjects []*subject, field func(*result.Result) map[string]string) []string {

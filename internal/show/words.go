@@ -25,21 +25,32 @@ func NewNamer(results ...*result.Result) Namer {
 		}
 	}
 	return func(m *result.Metric) string {
-		name := cmp.Or(m.Title, strings.ReplaceAll(m.Name, "_", " "))
-		var notes []string
-		for _, key := range slices.Sorted(maps.Keys(m.By)) {
-			if slices.ContainsFunc(alike[[2]string{m.Slice, m.Title}], func(other result.Tags) bool { return other[key] != m.By[key] }) {
-				notes = append(notes, key+" "+m.By[key])
-			}
-		}
-		if m.Unit != "" && !strings.Contains(strings.ToLower(name), strings.TrimSuffix(m.Unit, "s")) {
-			notes = append(notes, m.Unit)
-		}
-		if len(notes) == 0 {
-			return name
-		}
-		return name + " (" + strings.Join(notes, ", ") + ")"
+		return name(m, func(key string) bool {
+			return slices.ContainsFunc(alike[[2]string{m.Slice, m.Title}], func(other result.Tags) bool { return other[key] != m.By[key] })
+		})
 	}
+}
+
+// Name is the Namer for a metric seen apart from its result. It adds every tag that the title does not hold.
+func Name(m *result.Metric) string {
+	return name(m, func(key string) bool { return !strings.Contains(m.Title, m.By[key]) })
+}
+
+func name(m *result.Metric, needs func(tag string) bool) string {
+	title := cmp.Or(m.Title, strings.ReplaceAll(m.Name, "_", " "))
+	var notes []string
+	for _, key := range slices.Sorted(maps.Keys(m.By)) {
+		if needs(key) {
+			notes = append(notes, key+" "+m.By[key])
+		}
+	}
+	if m.Unit != "" && !strings.Contains(strings.ToLower(title), strings.TrimSuffix(m.Unit, "s")) {
+		notes = append(notes, m.Unit)
+	}
+	if len(notes) == 0 {
+		return title
+	}
+	return title + " (" + strings.Join(notes, ", ") + ")"
 }
 
 // Progress says how much of the plan the figures rest on.

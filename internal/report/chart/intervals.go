@@ -31,8 +31,8 @@ type Mark struct {
 }
 
 const (
-	narrowestFacet = 170
-	facetGap       = 18
+	narrowestFacet = 160
+	facetGap       = 14
 )
 
 // Draw lays the chart out.
@@ -93,8 +93,10 @@ func (c *Intervals) drawFacet(d *Drawing, facet Facet, left, top, width, rowHeig
 			values, texts = append(values, present(m.Value, m.Lo, m.Hi)...), append(texts, m.Text)
 		}
 	}
-	track := width - min(widest(labelStyle, texts)+8, width/2)
-	x := newScale(result.Axis{Share: c.Axis == ""}, values, min(max(int(track/55), 2), 8)).over(left, left+track)
+	// The values stand before the track, where they cannot be taken for the next facet's.
+	textWidth := min(widest(labelStyle, texts), width/2)
+	from, to := left+textWidth+10, left+width-15
+	x := newScale(result.Axis{Share: c.Axis == ""}, values, min(max(int((to-from)/50), 2), 8)).over(from, to)
 	bottom := top + float64(len(c.Rows))*rowHeight
 	for i, label := range x.labels() {
 		at, ink := x.at(x.ticks[i]), gridInk
@@ -107,7 +109,7 @@ func (c *Intervals) drawFacet(d *Drawing, facet Facet, left, top, width, rowHeig
 	for r, m := range facet.Marks {
 		y := top + (float64(r)+0.5)*rowHeight
 		if m.Value == nil {
-			d.text(noteStyle.at(end), left+width, y, m.Text)
+			d.text(noteStyle.at(end), left+textWidth, y, m.Text)
 			continue
 		}
 		ink := SeriesInk(m.Series)
@@ -119,7 +121,7 @@ func (c *Intervals) drawFacet(d *Drawing, facet Facet, left, top, width, rowHeig
 				d.line(ink, 2, point{x.at(*m.Lo), y}, point{x.at(*m.Hi), y})
 			}
 			d.dots(ink, 8, point{x.at(*m.Value), y})
-			d.text(labelStyle.at(end), left+width, y, fit(labelStyle, m.Text, width-track))
+			d.text(labelStyle.at(end), left+textWidth, y, fit(labelStyle, m.Text, textWidth+1))
 		})
 	}
 }

@@ -73,7 +73,7 @@ class ClusterView {
     const { glyph, words } = VERDICTS[record.verdict];
     const label = twin !== TWIN_COLUMNS[0] && record.read?.label ? " " + record.read.label : "";
     const stated = record.read?.stated && record.verdict !== "deferred" ? `; stated ${record.read.stated}` : "";
-    return el("article", {},
+    return el("article", { className: "twin-" + TWIN_COLUMNS.indexOf(twin) },
       el("p", { className: record.verdict }, el("b", {}, visible(`Shown ${twin}${label}`)), visible(`${glyph} ${words}${stated}`)),
       turnsOf(this.data, record, "reply", "error").map(turnText),
       el("details", {}, el("summary", {}, "Prompt"), turnsOf(this.data, record, "system", "prompt").map(turnText)));

@@ -173,7 +173,7 @@ class Explorer {
       const line = spans[first - 1].text.split("\n").at(-1);
       spans.splice(0, first, { kind: "", text: line.length > 40 ? "…" + line.slice(-40) : line });
     }
-    return marked(spans.slice(0, 6).map(({ kind, text }) => ({ kind, text: text.slice(0, 200) })));
+    return marked(spans.slice(0, 6).map(({ kind, text }) => ({ kind, text: text.slice(0, 200).replace(/\s*\n\s*/g, " · ") })));
   }
 
   transcript(record) {
