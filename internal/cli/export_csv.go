@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay/internal/report"
-	"assay/internal/run"
+	"assay/internal/result"
 	"assay/internal/term"
 )
 
@@ -44,7 +44,7 @@ Text that a spreadsheet would run as a formula gets an apostrophe before it.`,
 				return err
 			}
 			p := term.New(cmd.OutOrStdout())
-			p.Text("Wrote %s to %s.", run.CountOf(int64(rows), "row"), out)
+			p.Text("Wrote %s to %s.", result.Plural(rows, "row"), out)
 			return p.Err()
 		},
 	}

@@ -93,7 +93,7 @@ func writeReport(cmd *cobra.Command, d *report.Document, flags reportFlags) erro
 		if err != nil {
 			return err
 		}
-		written = append(written, fmt.Sprintf("Wrote %s into %s, each as SVG and PNG.", run.CountOf(int64(charts), "chart"), flags.figures))
+		written = append(written, fmt.Sprintf("Wrote %s into %s, each as SVG and PNG.", result.Plural(charts, "chart"), flags.figures))
 	}
 	write := d.HTML
 	if flags.format == "md" {

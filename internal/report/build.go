@@ -101,12 +101,12 @@ func (s *section) finding() string {
 
 func (d *Document) summarise(results int) {
 	if len(d.Sections) != 1 {
-		d.Title = plural(results, "result") + " on " + plural(len(d.Sections), "bench")
+		d.Title = fmt.Sprintf("%d results on %d benches", results, len(d.Sections))
 		d.Finding = d.Title + "."
 		return
 	}
 	s := d.Sections[0]
-	d.Title, d.Finding = s.Title+": "+plural(results, "result"), s.Finding
+	d.Title, d.Finding = s.Title+": "+result.Plural(results, "result"), s.Finding
 	if results > 1 {
 		return
 	}
@@ -122,17 +122,6 @@ func (d *Document) summarise(results int) {
 	if !only.Started.IsZero() {
 		d.Facts = append(d.Facts, only.Started.UTC().Format("2 January 2006"))
 	}
-}
-
-func plural(n int, noun string) string {
-	switch {
-	case n == 1:
-	case strings.HasSuffix(noun, "ch"):
-		noun += "es"
-	default:
-		noun += "s"
-	}
-	return result.Count(n) + " " + noun
 }
 
 func (s *section) clusterNoun() string { return compare.ClusterNoun(s.subjects[0].Result) }

@@ -202,7 +202,7 @@ func panelTable(panel drawnPanel) *table {
 		t.Rows = append(t.Rows, row{Cells: cells})
 	}
 	if len(panel.Rows) > mostRows {
-		t.Caption = strings.TrimSpace(t.Caption + " These are the first " + result.Count(mostRows) + " of " + plural(len(panel.Rows), "row") + ".")
+		t.Caption = strings.TrimSpace(t.Caption + " These are the first " + result.Count(mostRows) + " of " + result.Plural(len(panel.Rows), "row") + ".")
 	}
 	return t
 }

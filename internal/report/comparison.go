@@ -50,8 +50,9 @@ func (s *section) comparisonPart() *part {
 		p.addDifferences(s.nameWithSlice(&contrasts[0].MetricA), differences)
 	case len(contrasts) == 1:
 		c := contrasts[0]
-		if p.Intro = s.inWords(c.Finding, c.ID); len(s.subjects) == 2 {
-			s.Finding, p.Intro = p.Intro, ""
+		if p.Intro = s.inWords(c.Finding); len(s.subjects) == 2 {
+			s.Finding = firstSentence(p.Intro)
+			p.Intro = strings.TrimSpace(strings.TrimPrefix(p.Intro, s.Finding))
 		}
 		differences := newDifferences(c.base)
 		for _, r := range c.rows() {
@@ -100,27 +101,16 @@ func addDifference(c *chart.Intervals, label string, s *subject, r compare.Row) 
 	c.Rows = append(c.Rows, label)
 	c.Facets[0].Marks = append(c.Facets[0].Marks, chart.Mark{
 		Value: points(&r.Difference), Lo: points(r.Lo), Hi: points(r.Hi), Series: s.index,
-		Text: signed(r, r.Difference), Tooltip: label + ": " + differenceInterval(r),
+		Text: r.Change(), Tooltip: label + ": " + r.Interval(),
 	})
 }
 
-// signed writes a difference with its sign: of shares in points, otherwise in the metric's unit.
-func signed(r compare.Row, v float64) string {
-	text := fmt.Sprintf("%+.1f", 100*v)
-	if r.MetricA.Unit != "" {
-		text = strings.Replace("+"+r.MetricA.Format(&v), "+-", "-", 1)
+// firstSentence ends a comparison's finding after its interval.
+func firstSentence(finding string) string {
+	if first, _, found := strings.Cut(finding, "). "); found {
+		return first + ")."
 	}
-	if v == 0 {
-		return "0"
-	}
-	return strings.Replace(text, "-", "−", 1)
-}
-
-func differenceInterval(r compare.Row) string {
-	if r.Lo == nil || r.Hi == nil {
-		return result.Undefined
-	}
-	return signed(r, *r.Lo) + " to " + signed(r, *r.Hi)
+	return finding
 }
 
 func differenceTable(what, a, b string) *table {
@@ -128,10 +118,10 @@ func differenceTable(what, a, b string) *table {
 }
 
 func differenceRow(name string, r compare.Row) row {
-	verdict := cell{Text: strings.ReplaceAll(string(r.Verdict), "_", " ")}
+	verdict := cell{Text: r.Verdict.Words()}
 	verdict.Tone = map[compare.Verdict]string{compare.Better: "good", compare.Worse: "bad", compare.CannotTell: "quiet"}[r.Verdict]
 	return row{Cells: append(textCells(name, r.MetricA.Format(r.MetricA.Value), r.MetricB.Format(r.MetricB.Value),
-		signed(r, r.Difference), differenceInterval(r), result.Count(r.MetricA.N)), verdict)}
+		r.Change(), r.Interval(), result.Count(r.MetricA.N)), verdict)}
 }
 
 func (c contrast) table(folded bool) *table {
@@ -148,19 +138,19 @@ func (c contrast) table(folded bool) *table {
 		t.Caption += fmt.Sprintf(" By themselves the two cover %s and %s of the ground truth.", result.Percent(*c.A.Coverage), result.Percent(*c.B.Coverage))
 	}
 	if folded {
-		t.Title, t.Folded, t.Caption = c.subject.name+": every difference", true, c.Finding+" "+t.Caption
+		t.Title, t.Folded, t.Caption = c.subject.name+": every difference", true, c.subject.section.inWords(c.Finding)+" "+t.Caption
 	}
 	return t
 }
 
 func (c contrast) flips(folded bool) *table {
 	t := &table{
-		Title:   plural(len(c.Flips), "item") + " flipped",
+		Title:   result.Plural(len(c.Flips), "item") + " flipped",
 		Folded:  folded || len(c.Flips) > 12,
 		Columns: []column{{Title: "Item"}, {c.subject.name, "number"}, {c.base.name, "number"}, {"Change", "number"}},
 	}
 	if c.subject.Kind == "winding" {
-		t.Title = plural(len(c.Flips), "collection") + " changed"
+		t.Title = result.Plural(len(c.Flips), "collection") + " changed"
 	}
 	if folded {
 		t.Title = c.subject.name + ": " + t.Title

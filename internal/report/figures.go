@@ -34,7 +34,7 @@ func (s *section) figuresPart() *part {
 	}
 	tables := s.metricTables(all[:min(len(all), mostRows)], func(m *result.Metric) string { return m.ID })
 	for i, t := range tables {
-		t.Title, t.Folded, t.Columns[0].Kind = "All "+plural(len(all), "metric"), true, "code"
+		t.Title, t.Folded, t.Columns[0].Kind = "All "+result.Plural(len(all), "metric"), true, "code"
 		if len(tables) > 1 {
 			t.Title += fmt.Sprintf(", table %d of %d", i+1, len(tables))
 		}
@@ -86,7 +86,7 @@ func (s *section) metricTables(metrics []*result.Metric, name func(*result.Metri
 		tables = append(tables, t)
 	}
 	if len(s.subjects) > 1 {
-		tables[len(tables)-1].Caption = "Under each value are its count and its 95% interval over " + s.clusterNoun() + "s."
+		tables[len(tables)-1].Caption = "With each value are its count and its 95% interval over " + s.clusterNoun() + "s."
 	}
 	return tables
 }

@@ -164,7 +164,7 @@ func (s *subject) grid(columns []gridColumn) *grid {
 		}
 	}
 	if len(g.Rows) > mostGridRows {
-		g.Caption = fmt.Sprintf("These are the %d with most failures, of %s.", mostGridRows, plural(len(g.Rows), noun))
+		g.Caption = fmt.Sprintf("These are the %d with most failures, of %s.", mostGridRows, result.Plural(len(g.Rows), noun))
 		slices.SortStableFunc(g.Rows, func(a, b gridRow) int { return b.failures - a.failures })
 		g.Rows = g.Rows[:mostGridRows]
 	}

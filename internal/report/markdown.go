@@ -148,7 +148,7 @@ var (
 	// An underscore between two letters or digits is never emphasis, so names stay readable.
 	looseUnderscores = regexp.MustCompile(`[\pL\pN](?:_[\pL\pN]+)+|_`)
 	bareHost         = regexp.MustCompile(`(?i)(www)\.`)
-	listStart        = regexp.MustCompile(`^(\d*)([-+=]|[.)](?: |$))`)
+	listStart        = regexp.MustCompile(`^(\d+[.)]( |$)|[-+](\D|$))`)
 )
 
 // escapeMarkdown makes text stay text, on one line, in a paragraph or a table's cell.
@@ -161,8 +161,9 @@ func escapeMarkdown(text string) string {
 		return match
 	})
 	text = bareHost.ReplaceAllString(text, `$1\.`)
-	if len(text) > 1 && strings.Contains("-+", text[:1]) && '0' <= text[1] && text[1] <= '9' {
-		return text
+	if listStart.MatchString(text) {
+		marker := strings.IndexAny(text, ".)-+")
+		return text[:marker] + `\` + text[marker:]
 	}
-	return listStart.ReplaceAllString(text, `$1\$2`)
+	return text
 }

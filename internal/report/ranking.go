@@ -2,7 +2,7 @@ package report
 
 import (
 	"cmp"
-	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,7 +25,7 @@ func (s *section) rankingPart() *part {
 	if len(ranking.Boards) == 0 {
 		return p
 	}
-	s.Finding = s.inWords(ranking.Finding, ranking.Boards[0].Metric)
+	s.Finding = s.inWords(ranking.Finding)
 	// Two results need no ranking beside their comparison, unless one is kept out of it.
 	if len(s.subjects) == 2 && !slices.ContainsFunc(ranking.Boards, func(b leaderboard.Board) bool { return len(b.Unranked)+len(b.NotScorable) > 0 }) {
 		return p
@@ -34,21 +34,25 @@ func (s *section) rankingPart() *part {
 	for _, board := range ranking.Boards {
 		t, c := s.board(board)
 		p.Tables = append(p.Tables, t)
-		if len(c.Rows) > 0 {
+		if len(c.Rows) > 0 && board.Ranked[0].Score.Unit == "" {
 			p.Plates = append(p.Plates, &figure{Name: "ranking", Title: t.Title, chart: c})
 		}
 	}
 	return p
 }
 
-// inWords puts a metric's title in place of its ID in a sentence.
-func (s *section) inWords(sentence, id string) string {
-	for _, sub := range s.subjects {
-		if own := sub.metric(id); own != nil && own.ID != strings.ToLower(own.Title) {
-			return strings.Replace(sentence, " "+id, " “"+s.nameWithSlice(own)+"”", 1)
+var metricID = regexp.MustCompile(`\w+\[[^\]]*\]|\w+_\w+`)
+
+// inWords puts metrics' titles in place of their IDs.
+func (s *section) inWords(text string) string {
+	return metricID.ReplaceAllStringFunc(text, func(id string) string {
+		for _, sub := range s.subjects {
+			if m := sub.metric(id); m != nil {
+				return "“" + s.nameWithSlice(m) + "”"
+			}
 		}
-	}
-	return sentence
+		return id
+	})
 }
 
 func (s *section) board(board leaderboard.Board) (*table, *chart.Intervals) {
@@ -64,8 +68,8 @@ func (s *section) board(board leaderboard.Board) (*table, *chart.Intervals) {
 	for _, line := range slices.Concat(board.Ranked, board.Unranked, board.NotScorable) {
 		sub := s.subjects[max(0, slices.IndexFunc(s.subjects, func(o *subject) bool { return o.Path == line.Path && o.Subject == line.Subject }))]
 		name, rank := cell{Text: sub.name}, "none"
-		if line.Reason != "" {
-			name.Notes = []string{line.Reason}
+		if labels := line.Labels(); len(labels) > 0 {
+			name.Notes = []string{strings.Join(labels, "; ")}
 		}
 		m := line.Score
 		if m == nil {
@@ -73,9 +77,7 @@ func (s *section) board(board leaderboard.Board) (*table, *chart.Intervals) {
 			continue
 		}
 		if line.Rank > 0 {
-			rank = fmt.Sprint(line.Rank)
-		}
-		if line.Rank > 0 && m.Unit == "" {
+			rank = board.Place(line)
 			c.Rows, c.Facets[0].Marks = append(c.Rows, sub.name), append(c.Facets[0].Marks, sub.mark(m))
 		}
 		t.Rows = append(t.Rows, row{Strong: line.Rank == 1, Cells: append(

@@ -21,35 +21,11 @@ type Filter struct {
 	Search string
 }
 
-// FindMetric returns the metric with an ID, or the only one with that name.
-func FindMetric(s *result.Summary, id string) (*result.Metric, error) {
-	if m, found := s.Metric(id); found {
-		return m, nil
-	}
-	var names, namesakes []string
-	for i := range s.Metrics {
-		if !slices.Contains(names, s.Metrics[i].Name) {
-			names = append(names, s.Metrics[i].Name)
-		}
-		if name, _, _ := strings.Cut(id, "["); s.Metrics[i].Name == name {
-			namesakes = append(namesakes, s.Metrics[i].ID)
-		}
-	}
-	switch {
-	case len(namesakes) == 1 && !strings.Contains(id, "["):
-		m, _ := s.Metric(namesakes[0])
-		return m, nil
-	case len(namesakes) > 0:
-		return nil, fmt.Errorf("no metric is called exactly %s; choose one such as:\n  %s", text.Quote(id), strings.Join(namesakes[:min(len(namesakes), 8)], "\n  "))
-	}
-	return nil, fmt.Errorf("there is no metric %s; %s", text.Quote(id), text.Suggest(id, names))
-}
-
 // Select returns the indexes of the records that pass the filter, failures first.
 func Select(r *result.Result, filter Filter) ([]int, error) {
 	var behind map[int]bool
 	if filter.Metric != "" {
-		m, err := FindMetric(&r.Summary, filter.Metric)
+		m, err := r.Find(filter.Metric)
 		if err != nil {
 			return nil, err
 		}
