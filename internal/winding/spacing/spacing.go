@@ -1,0 +1,165 @@
+// Package spacing measures how far apart a scroll's sheets lie, from meshes or
+// from annotated points, and says when the ground truth cannot tell.
+package spacing
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"sort"
+
+	"gonum.org/v1/gonum/stat"
+
+	"assay/internal/result"
+)
+
+const replicates = 1000
+
+// An Estimate is one estimator's result. Lengths are voxels times the scale that it was given.
+type Estimate struct {
+	// Estimator is "meshes" or "points".
+	Estimator string `json:"estimator"`
+	// Valid says whether the estimator's gate was passed, and Reasons why not.
+	// Spacing, Lo and Hi are nil unless it was.
+	Valid   bool     `json:"valid"`
+	Reasons []string `json:"reasons"`
+	Spacing *float64 `json:"spacing"`
+	Lo      *float64 `json:"lo"`
+	Hi      *float64 `json:"hi"`
+	// The interval resamples so many Clusters of this kind: "meshes", "collections" or "blocks".
+	Resampled string `json:"resampled"`
+	Clusters  int    `json:"clusters"`
+	// Accuracy is the share within which the estimator returns a known spacing.
+	Accuracy float64 `json:"accuracy"`
+	// Gaps describes the single measurements; nil if there are none.
+	Gaps   *Distribution `json:"gaps"`
+	Meshes []Mesh        `json:"meshes,omitempty"`
+	Fit    *Fit          `json:"fit,omitempty"`
+	Claims []Claim       `json:"claims"`
+	// Warnings did not stop the estimate.
+	Warnings []string `json:"warnings"`
+}
+
+// A Distribution summarises measured gaps. Skipped sheets put humps at two and
+// three times the spacing, which pull the median up but leave the mode.
+type Distribution struct {
+	N      int     `json:"n"`
+	Q1     float64 `json:"q1"`
+	Median float64 `json:"median"`
+	Q3     float64 `json:"q3"`
+	Mode   float64 `json:"mode"`
+}
+
+// A Claim is a spacing that someone has stated.
+type Claim struct {
+	Name  string  `json:"name"`
+	Value float64 `json:"value"`
+	// Verdict is "compatible", "incompatible" or "undecided".
+	Verdict string `json:"verdict"`
+}
+
+// Judge records a verdict on each claim. The interval is widened by the
+// estimator's accuracy, which resampling cannot see.
+func (e *Estimate) Judge(claims []Claim) {
+	e.Claims = append([]Claim{}, claims...)
+	for i, c := range claims {
+		switch {
+		case e.Lo == nil || e.Hi == nil:
+			e.Claims[i].Verdict = "undecided"
+		case c.Value >= *e.Lo*(1-e.Accuracy) && c.Value <= *e.Hi*(1+e.Accuracy):
+			e.Claims[i].Verdict = "compatible"
+		default:
+			e.Claims[i].Verdict = "incompatible"
+		}
+	}
+}
+
+func newEstimate(estimator string, accuracy float64) *Estimate {
+	return &Estimate{Estimator: estimator, Accuracy: accuracy, Reasons: []string{}, Claims: []Claim{}, Warnings: []string{}}
+}
+
+func (e *Estimate) accept(spacing, lo, hi float64) {
+	e.Valid, e.Spacing, e.Lo, e.Hi = true, result.Number(spacing), result.Number(lo), result.Number(hi)
+}
+
+// describe sorts the gaps.
+func describe(gaps []float64) *Distribution {
+	if len(gaps) == 0 {
+		return nil
+	}
+	slices.Sort(gaps)
+	return &Distribution{len(gaps), quantile(gaps, 0.25), quantile(gaps, 0.5), quantile(gaps, 0.75), mode(gaps)}
+}
+
+// quantile interpolates linearly between sorted values, as NumPy does.
+func quantile(sorted []float64, q float64) float64 {
+	at := q * float64(len(sorted)-1)
+	below := int(at)
+	return sorted[below] + (at-float64(below))*(sorted[min(below+1, len(sorted)-1)]-sorted[below])
+}
+
+// mode finds the peak of a Gaussian kernel density with Silverman's bandwidth.
+func mode(sorted []float64) float64 {
+	const mostValues, candidates = 20_000, 500
+	values := make([]float64, min(len(sorted), mostValues))
+	for i := range values {
+		values[i] = sorted[(2*i+1)*len(sorted)/(2*len(values))]
+	}
+	spread := min(stat.StdDev(values, nil), (quantile(values, 0.75)-quantile(values, 0.25))/1.34)
+	width := 0.9 * spread * math.Pow(float64(len(values)), -0.2)
+	peak, height := quantile(values, 0.5), 0.0
+	if !(width > 0) {
+		return peak
+	}
+	for i := range candidates + 1 {
+		at, density := quantile(values, float64(i)/candidates), 0.0
+		for _, v := range values[sort.SearchFloat64s(values, at-4*width):sort.SearchFloat64s(values, at+4*width)] {
+			density += math.Exp(-0.5 * (v - at) * (v - at) / (width * width))
+		}
+		if density > height {
+			peak, height = at, density
+		}
+	}
+	return peak
+}
+
+// bootstrap returns the central 95% of a statistic, which is told how often each
+// cluster was drawn. Draws on which it is NaN count as 0, the least spacing there is.
+func bootstrap(clusters int, statistic func(drawn []int) float64) (lo, hi float64) {
+	rng, drawn, values := rand.New(rand.NewPCG(1, 0)), make([]int, clusters), make([]float64, replicates)
+	for i := range values {
+		clear(drawn)
+		for range clusters {
+			drawn[rng.IntN(clusters)]++
+		}
+		if v := statistic(drawn); !math.IsNaN(v) {
+			values[i] = v
+		}
+	}
+	slices.Sort(values)
+	return quantile(values, 0.025), quantile(values, 0.975)
+}
+
+// A reading is a value and the cluster that it came from.
+type reading struct {
+	value   float64
+	cluster int32
+}
+
+// drawnMedian is the median and the number of readings, sorted by value, when
+// each is repeated as often as its cluster was drawn.
+func drawnMedian(sorted []reading, drawn []int) (median float64, n int) {
+	for _, r := range sorted {
+		n += drawn[r.cluster]
+	}
+	seen, lower := 0, math.NaN()
+	for _, r := range sorted {
+		if seen += drawn[r.cluster]; 2*seen >= n && math.IsNaN(lower) {
+			lower = r.value
+		}
+		if 2*seen > n {
+			return (lower + r.value) / 2, n
+		}
+	}
+	return math.NaN(), 0
+}
