@@ -82,8 +82,12 @@ func writeSyntheticScroll(cmd *cobra.Command, dir string, options synth.Options,
 	}
 	p := term.New(cmd.OutOrStdout())
 	p.Heading("Wrote a synthetic scroll to %s.", dir)
-	p.Text("Its sheets are about %g µm apart, at %g µm per voxel. Each of the generator's %s nodes has a %s chance of being one winding off.",
-		synth.PitchUm, synth.UmPerVox, result.Count(options.Nodes), result.Percent(options.ErrorRate))
+	apart := fmt.Sprintf("%.0f", synth.PitchUm*(1-options.Squash))
+	if options.Squash > 0 {
+		apart += fmt.Sprintf(" to %.0f", synth.PitchUm*(1+options.Squash))
+	}
+	p.Text("Its sheets are %s µm apart, at %g µm per voxel. Each of the generator's %s nodes has a %s chance of being one winding off.",
+		apart, synth.UmPerVox, result.Count(options.Nodes), result.Percent(options.ErrorRate))
 	p.Blank()
 	var rows [][]string
 	for _, part := range synth.Parts {

@@ -139,6 +139,17 @@ func (a *Array) ChunksRead() (sought, absent int) {
 	return a.read, a.absent
 }
 
+// CountStored returns the number of chunk files.
+func (a *Array) CountStored() (count int, err error) {
+	err = fs.WalkDir(os.DirFS(a.dir), ".", func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && strings.Trim(entry.Name(), "0123456789.") == "" {
+			count++
+		}
+		return err
+	})
+	return count, err
+}
+
 func chunkPath(dir, separator string, index [3]int) string {
 	return filepath.Join(dir, fmt.Sprintf("%d%s%d%s%d", index[0], separator, index[1], separator, index[2]))
 }

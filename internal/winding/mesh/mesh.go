@@ -125,6 +125,17 @@ func LoadFitted(root string, progress func(done, total int)) (*Arm, error) {
 	return arm, nil
 }
 
+// LoadStated reads every valid cell of those meshes under root that state their
+// windings, as ground truth.
+func LoadStated(root string, dirs []string) (set Collection, warnings []string, err error) {
+	var arm Arm
+	parts, err := arm.read(dirs, nil, func(p *part, m *tifxyz.Mesh) {
+		p.takeStated(m, 0)
+		p.makeWhole()
+	})
+	return joinStated(root, parts), arm.Warnings, err
+}
+
 func (a *Arm) read(dirs []string, progress func(done, total int), take func(*part, *tifxyz.Mesh)) ([]part, error) {
 	parts := make([]part, len(dirs))
 	var mutex sync.Mutex

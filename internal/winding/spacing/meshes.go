@@ -1,7 +1,6 @@
 package spacing
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"path/filepath"
@@ -73,9 +72,9 @@ func (e *Estimate) acrossMeshes(medians []reading) {
 		e.Reasons = append(e.Reasons, fmt.Sprintf("no mesh makes two wraps whose growth in length agrees with the gap between them (a ratio of %g to %g)", leastRatio, greatestRatio))
 		return
 	}
-	sortReadings(medians)
+	meshes := newSample(medians, len(medians))
 	median := func(drawn []int) float64 {
-		value, _ := drawnMedian(medians, drawn)
+		value, _ := meshes.median(drawn)
 		return value
 	}
 	lo, hi := math.NaN(), math.NaN()
@@ -86,10 +85,6 @@ func (e *Estimate) acrossMeshes(medians []reading) {
 		e.Warnings = append(e.Warnings, fmt.Sprintf("with only %d meshes the interval holds the true median at most %.0f%% of the time; 95%% needs %d", len(medians), 100*(1-math.Pow(0.5, float64(len(medians)-1))), enoughMeshes))
 	}
 	e.accept(median(slices.Repeat([]int{1}, len(medians))), lo, hi)
-}
-
-func sortReadings(readings []reading) {
-	slices.SortFunc(readings, func(a, b reading) int { return cmp.Compare(a.value, b.value) })
 }
 
 // crossCheck compares the gaps with a figure that owes them nothing: a spiral's

@@ -48,7 +48,7 @@ type Density struct {
 	N      float64 `json:"n"`
 	Median float64 `json:"median"`
 
-	readings []reading
+	distances sample
 }
 
 // FromPoints measures from each point to the nearest on an adjacent winding.
@@ -59,13 +59,13 @@ func FromPoints(set *truth.Set, scale float64) *Estimate {
 	e.Resampled, e.Clusters, e.Fit = s.resampled, s.clusters, &Fit{Curve: []Density{}}
 	everyCluster := slices.Repeat([]int{1}, s.clusters)
 	for _, groups := range thinnings {
-		d := Density{Share: 1 / float64(groups), readings: s.measure(groups, scale)}
+		d := Density{Share: 1 / float64(groups), distances: s.measure(groups, scale)}
 		if d.Median, d.N = s.summarise(d, everyCluster); d.N >= fewestDistances {
 			e.Fit.Curve = append(e.Fit.Curve, d)
 		}
 		if groups == 1 {
-			gaps := make([]float64, len(d.readings))
-			for i, r := range d.readings {
+			gaps := make([]float64, len(d.distances.sorted))
+			for i, r := range d.distances.sorted {
 				gaps[i] = r.value
 			}
 			e.Gaps = describe(gaps)
@@ -182,7 +182,7 @@ func (s *survey) pointsOf(members []int32) []spatial.Point {
 
 // measure deals the points into groups and measures within each. Using every
 // group, not one sample of that size, takes most of the noise out of the fit.
-func (s *survey) measure(groups int, scale float64) []reading {
+func (s *survey) measure(groups int, scale float64) sample {
 	found := make([][]reading, groups*len(s.levels))
 	parallel.Each(len(found), func(task int) {
 		levels := s.levels[task/groups]
@@ -214,9 +214,7 @@ func (s *survey) measure(groups int, scale float64) []reading {
 			}
 		}
 	})
-	readings := slices.Concat(found...)
-	sortReadings(readings)
-	return readings
+	return newSample(slices.Concat(found...), s.clusters)
 }
 
 func (s *survey) shorten(nearest []float64, members []int32, tree *spatial.Tree) {
@@ -230,7 +228,7 @@ func (s *survey) shorten(nearest []float64, members []int32, tree *spatial.Tree)
 
 // summarise returns a density's median, and how many points of one group have a neighbour.
 func (s *survey) summarise(d Density, drawn []int) (median, n float64) {
-	median, count := drawnMedian(d.readings, drawn)
+	median, count := d.distances.median(drawn)
 	return median, float64(count) * d.Share * max(1, float64(len(s.ticket))/mostMeasured)
 }
 

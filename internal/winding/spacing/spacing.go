@@ -3,6 +3,7 @@
 package spacing
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -19,6 +20,8 @@ const replicates = 1000
 type Estimate struct {
 	// Estimator is "meshes" or "points".
 	Estimator string `json:"estimator"`
+	// Source is the file or folder that was measured.
+	Source string `json:"source"`
 	// Valid says whether the estimator's gate was passed, and Reasons why not.
 	// Spacing, Lo and Hi are nil unless it was.
 	Valid   bool     `json:"valid"`
@@ -146,20 +149,35 @@ type reading struct {
 	cluster int32
 }
 
-// drawnMedian is the median and the number of readings, sorted by value, when
-// each is repeated as often as its cluster was drawn.
-func drawnMedian(sorted []reading, drawn []int) (median float64, n int) {
-	for _, r := range sorted {
-		n += drawn[r.cluster]
+// A sample is readings in order of value, with the number from each cluster.
+type sample struct {
+	sorted []reading
+	sizes  []int
+}
+
+func newSample(readings []reading, clusters int) sample {
+	slices.SortFunc(readings, func(a, b reading) int { return cmp.Compare(a.value, b.value) })
+	s := sample{readings, make([]int, clusters)}
+	for _, r := range readings {
+		s.sizes[r.cluster]++
 	}
-	seen, lower := 0, math.NaN()
-	for _, r := range sorted {
-		if seen += drawn[r.cluster]; 2*seen >= n && math.IsNaN(lower) {
-			lower = r.value
-		}
-		if 2*seen > n {
-			return (lower + r.value) / 2, n
-		}
+	return s
+}
+
+// median also counts the readings, when each is repeated as often as its cluster was drawn.
+func (s sample) median(drawn []int) (median float64, n int) {
+	for cluster, size := range s.sizes {
+		n += drawn[cluster] * size
 	}
-	return math.NaN(), 0
+	if n == 0 {
+		return math.NaN(), 0
+	}
+	seen, next := 0, 0
+	reach := func(rank int) float64 {
+		for ; seen <= rank; next++ {
+			seen += drawn[s.sorted[next].cluster]
+		}
+		return s.sorted[next-1].value
+	}
+	return (reach((n-1)/2) + reach(n/2)) / 2, n
 }

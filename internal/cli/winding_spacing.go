@@ -1,0 +1,200 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"assay/internal/result"
+	"assay/internal/term"
+	"assay/internal/winding/spacing"
+)
+
+func init() { register("winding", newWindingSpacingCommand) }
+
+type spacingFlags struct {
+	annotations, meshes string
+	umPerVoxel          float64
+	claims              []string
+	asJSON              bool
+}
+
+func newWindingSpacingCommand() *cobra.Command {
+	var f spacingFlags
+	cmd := &cobra.Command{
+		Use:   "spacing [FILE or FOLDER]",
+		Short: "Measure the distance between sheets, and judge claimed values",
+		Long: `Measure the distance between a scroll's sheets from ground truth, with its
+quartiles, mode and 95% interval, and say which claimed values are compatible.
+
+Meshes are measured from each wrap to the next, and checked against the growth of
+their length. Points are measured to the nearest on an adjacent winding, at five
+densities, and extrapolated. Ground truth that fails the estimator's gate gives
+no figure. Lengths are in voxels unless --um-per-vox is given.`,
+		Example: `  assay winding spacing --gt-mesh scroll/meshes --um-per-vox 9.6
+  assay winding spacing scroll/meshes --um-per-vox 9.6 --claim 180,mine=225
+  assay winding spacing --gt scroll/annotations.json --json`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			claims, err := f.check(cmd, args)
+			if err != nil {
+				return usageError(cmd, err)
+			}
+			return f.run(cmd, claims)
+		},
+	}
+	cmd.Flags().StringVar(&f.annotations, "gt", "", "a VC3D point-collection `file`")
+	cmd.Flags().StringVar(&f.meshes, "gt-mesh", "", "a `folder` of tifxyz meshes")
+	cmd.Flags().Float64Var(&f.umPerVoxel, "um-per-vox", 0, "size of a voxel in `µm`")
+	cmd.Flags().StringSliceVar(&f.claims, "claim", nil, "claimed spacings, each `[NAME=]µm`")
+	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func (f *spacingFlags) check(cmd *cobra.Command, args []string) (claims []spacing.Claim, err error) {
+	positive := func(v float64) bool { return v > 0 && !math.IsInf(v, 0) }
+	switch named := f.annotations+f.meshes != ""; {
+	case named == (len(args) == 1):
+		return nil, errors.New("name the ground truth, either by itself or with --gt and --gt-mesh")
+	case cmd.Flags().Changed("um-per-vox") && !positive(f.umPerVoxel):
+		return nil, errors.New("--um-per-vox must be above 0")
+	case len(f.claims) > 0 && f.umPerVoxel == 0:
+		return nil, errors.New("claims are in µm, so --claim needs --um-per-vox")
+	case !named:
+		if info, err := os.Stat(args[0]); err == nil && info.IsDir() {
+			f.meshes = args[0]
+		} else {
+			f.annotations = args[0]
+		}
+	}
+	for _, claim := range f.claims {
+		name, number, found := strings.Cut(claim, "=")
+		if !found {
+			name, number = "", claim
+		}
+		value, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+		if err != nil || !positive(value) {
+			return nil, fmt.Errorf("--claim %q is not a spacing in µm, such as 187.3 or atlas=187.3", claim)
+		}
+		claims = append(claims, spacing.Claim{Name: name, Value: value})
+	}
+	return claims, nil
+}
+
+func (f *spacingFlags) run(cmd *cobra.Command, claims []spacing.Claim) (err error) {
+	scale, unit, unitKey := f.umPerVoxel, "µm", "um"
+	if scale == 0 {
+		scale, unit, unitKey = 1, "voxels", "voxels"
+	}
+	var estimates []*spacing.Estimate
+	if f.meshes != "" {
+		if estimates, err = spacing.OfFolder(f.meshes, scale); err != nil {
+			return err
+		}
+	}
+	if f.annotations != "" {
+		e, err := spacing.OfAnnotations(f.annotations, scale)
+		if err != nil {
+			return err
+		}
+		estimates = append(estimates, e)
+	}
+	for _, e := range estimates {
+		e.Judge(claims)
+		for _, warning := range e.Warnings {
+			term.New(cmd.ErrOrStderr()).Warning("%s", warning)
+		}
+	}
+	if f.asJSON {
+		return printJSON(cmd, map[string]any{"unit": unitKey, "estimates": estimates})
+	}
+	p := term.New(cmd.OutOrStdout())
+	for i, e := range estimates {
+		if i > 0 {
+			p.Blank()
+		}
+		printSpacing(p, e, unit)
+	}
+	if first := estimates[0]; first.Valid && f.umPerVoxel > 0 && f.meshes != "" {
+		p.Next("assay", "winding", "selftest", "--gt-mesh", f.meshes, "--pitch-um", spacingFigure(first.Spacing), "--um-per-vox", fmt.Sprint(scale))
+	}
+	return p.Err()
+}
+
+func spacingFigure(v *float64) string {
+	if v == nil {
+		return result.Undefined
+	}
+	return strconv.FormatFloat(*v, 'f', 1, 64)
+}
+
+func printSpacing(p *term.Printer, e *spacing.Estimate, unit string) {
+	switch {
+	case !e.Valid:
+		p.Heading("%s cannot decide the sheet spacing:", e.Source)
+		for _, reason := range e.Reasons {
+			p.Item("  - ", "%s", reason)
+		}
+	case e.Lo == nil:
+		p.Heading("The sheets of %s are %s %s apart, with too few meshes for an interval.", e.Source, spacingFigure(e.Spacing), unit)
+	default:
+		p.Heading("The sheets of %s are %s %s apart (interval %s to %s, resampling %d %s).",
+			e.Source, spacingFigure(e.Spacing), unit, spacingFigure(e.Lo), spacingFigure(e.Hi), e.Clusters, e.Resampled)
+	}
+	if g := e.Gaps; g != nil {
+		p.Blank()
+		p.Text("%s single gaps have quartiles %.1f, %.1f and %.1f, and mode %.1f %s.", result.Count(g.N), g.Q1, g.Median, g.Q3, g.Mode, unit)
+		if e.Fit != nil {
+			p.Text("Each is an upper bound, as points seldom face each other squarely.")
+		}
+	}
+	if e.Fit == nil {
+		printSpacingMeshes(p, e.Meshes)
+	} else if len(e.Fit.Curve) > 0 {
+		printSpacingFit(p, e.Fit)
+	}
+	var rows [][]string
+	for _, c := range e.Claims {
+		rows = append(rows, []string{strings.TrimSpace(fmt.Sprintf("%s %g %s", c.Name, c.Value, unit)), c.Verdict})
+	}
+	if rows != nil {
+		p.Blank()
+		p.Table("ll", []string{"claim", "verdict"}, rows)
+	}
+}
+
+func printSpacingMeshes(p *term.Printer, meshes []spacing.Mesh) {
+	var rows [][]string
+	for _, m := range meshes {
+		ratio, verdict := result.Undefined, "too few wraps"
+		if m.Ratio != nil {
+			ratio, verdict = fmt.Sprintf("%.2f", *m.Ratio), "rejected"
+		}
+		if m.Accepted {
+			verdict = "accepted"
+		}
+		if m.Merged > 1 {
+			verdict += fmt.Sprintf(", divided by %d", m.Merged)
+		}
+		rows = append(rows, []string{m.Name, fmt.Sprint(m.Wraps), spacingFigure(m.Spacing), spacingFigure(m.Implied), ratio, verdict})
+	}
+	p.Blank()
+	p.Table("lrrrrl", []string{"mesh", "wraps", "median", "from length", "ratio", "cross-check"}, rows)
+}
+
+func printSpacingFit(p *term.Printer, fit *spacing.Fit) {
+	var rows [][]string
+	for _, d := range fit.Curve {
+		rows = append(rows, []string{fmt.Sprintf("%.0f%%", 100*d.Share), result.Count(d.N), spacingFigure(&d.Median)})
+	}
+	p.Blank()
+	p.Table("rrr", []string{"points kept", "n", "median"}, rows)
+	if fit.R2 != nil {
+		p.Text("The fit of median² = d² + b/n has r² %.3f.", *fit.R2)
+	}
+}
