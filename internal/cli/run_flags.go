@@ -52,7 +52,7 @@ func addRunFlags(cmd *cobra.Command) *runFlags {
 	f.model = addModelFlags(cmd)
 	flags.Func("concurrency", fmt.Sprintf("at most `N` items at once (default %d)", defaultRunConcurrency), runCountFlag(&f.plan.Concurrency, maxRunConcurrency))
 	flags.Func("rpm", "at most `N` requests a minute to a server", runAmountFlag(&f.plan.RPM, 0.001))
-	flags.Func("price", "`[SPEC=]IN,OUT`: price of a million tokens", f.addPrice)
+	flags.Func("price", "the `[SPEC=]IN,OUT` prices of a million tokens", f.addPrice)
 	flags.Func("max-cost", "stop before the cost passes `AMOUNT`", runAmountFlag(&f.budget.MaxCost, 1e-12))
 	flags.Func("max-tokens-total", "stop before the tokens used pass `N`", runCountFlag(&f.budget.MaxTokens, 1e15))
 	flags.BoolVar(&f.dryRun, "dry-run", false, "estimate calls, tokens and cost; ask nothing")

@@ -190,7 +190,7 @@ func (s *runSession) print(results []*result.Result) error {
 	if s.flags.asJSON {
 		return printJSON(s.cmd, show.NewStudy(results))
 	}
-	return show.Results(s.cmd.OutOrStdout(), s.cmd.ErrOrStderr(), results, show.Options{})
+	return printLeaderboard(s.cmd, results)
 }
 
 // withEarlierRuns adds the study's models that this command did not name.

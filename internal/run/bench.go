@@ -39,6 +39,13 @@ type Bench interface {
 	Detail(item int, attempt *Attempt) result.Detail
 }
 
+// A Multiturn bench needs several calls for an item, and says how many for the
+// sake of estimates.
+type Multiturn interface {
+	// TypicalCalls is what a model that behaves well needs; at least 1.
+	TypicalCalls(item int) int
+}
+
 // A Definition names a bench and holds all that is needed to make it again.
 type Definition struct {
 	// Kind is the family of bench, as in result.Summary.

@@ -48,7 +48,10 @@ type Budget struct {
 
 	mu              sync.Mutex
 	spent, reserved spending
-	inFlight        int
+	// seen pools all the runs' tokens, as a guide for one that has asked nothing yet.
+	seen sample
+	// inFlight counts admitted tasks, and unknown those admitted with no estimate.
+	inFlight, unknown int
 	// changed is closed when a task ends.
 	changed chan struct{}
 }
@@ -59,38 +62,53 @@ func (s spending) plus(other spending, times float64) spending {
 	return spending{s.tokens + times*other.tokens, s.cost + times*other.cost}
 }
 
-func (t totals) spending(price *Price) spending {
-	input, output := t.InputTokens+t.guessedInput, t.OutputTokens+t.guessedOutput
-	return spending{float64(input + output), price.Cost(input, output)}
+// A sample is the tokens that so many items took.
+type sample struct{ input, output, items int64 }
+
+func (t totals) sample(items int64) sample {
+	return sample{t.InputTokens + t.guessedInput, t.OutputTokens + t.guessedOutput, items}
+}
+
+func (s sample) spending(price *Price) spending {
+	return spending{float64(s.input + s.output), price.Cost(s.input, s.output)}
 }
 
 func (b *Budget) exceeded(by spending) bool {
-	return (b.MaxTokens > 0 && by.tokens > float64(b.MaxTokens)) || (b.MaxCost > 0 && by.cost > b.MaxCost)
+	// Rounding must not refuse what fits exactly.
+	const slack = 1 + 1e-12
+	return (b.MaxTokens > 0 && by.tokens > slack*float64(b.MaxTokens)) || (b.MaxCost > 0 && by.cost > slack*b.MaxCost)
 }
 
-func (b *Budget) charge(s spending) {
+func (b *Budget) charge(used sample, price *Price) {
 	if b == nil {
 		return
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.spent = b.spent.plus(s, 1)
+	b.spent = b.spent.plus(used.spending(price), 1)
+	b.seen = sample{b.seen.input + used.input, b.seen.output + used.output, b.seen.items + used.items}
 }
 
-// admit waits until so many tasks are expected to fit, and returns what it has
-// reserved for each. While nothing is known of what a task takes, one cluster
-// runs by itself to find out.
-func (b *Budget) admit(ctx context.Context, tasks int, perTask func() spending) (spending, error) {
+// admit waits until so many tasks are expected to fit, going by the run's own
+// sample, and returns what it has reserved for each. While nothing is known of
+// what a task takes, one cluster runs by itself to find out.
+func (b *Budget) admit(ctx context.Context, tasks int, own func() sample, price *Price) (spending, error) {
 	if b == nil || ctx.Err() != nil {
 		return spending{}, context.Cause(ctx)
 	}
 	for {
 		b.mu.Lock()
-		each := perTask()
-		fits := !b.exceeded(b.spent.plus(b.reserved, 1).plus(each, float64(tasks)))
-		if fits && (each.tokens > 0 || b.inFlight == 0) {
+		guide := own()
+		if guide.input+guide.output == 0 {
+			guide = b.seen
+		}
+		each := spending{}.plus(guide.spending(price), 1/float64(max(guide.items, 1)))
+		if b.unknown == 0 && !b.exceeded(b.spent.plus(b.reserved, 1).plus(each, float64(tasks))) {
 			b.reserved = b.reserved.plus(each, float64(tasks))
 			b.inFlight += tasks
+			if each.tokens == 0 {
+				b.unknown += tasks
+			}
 			b.mu.Unlock()
 			return each, nil
 		}
@@ -118,6 +136,9 @@ func (b *Budget) release(reserved spending) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.reserved = b.reserved.plus(reserved, -1)
+	if reserved.tokens == 0 {
+		b.unknown--
+	}
 	if b.inFlight--; b.inFlight == 0 {
 		b.reserved = spending{}
 	}

@@ -3,6 +3,8 @@ package run
 import (
 	"errors"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"assay/internal/llm"
 )
@@ -72,4 +74,27 @@ func TestDryRun(t *testing.T) {
 	trial.Plan = Plan{Limit: 4}
 	mustExecute(t, dir, trial)
 	check(Estimate{Asked: 4, Items: 16, Calls: 16, InputTokens: 160, OutputTokens: 80, Basis: Measured}, 320)
+}
+
+func TestModelsUnderOneBudgetRunSideBySide(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		budget := &Budget{MaxTokens: 630}
+		var entrants []Entrant
+		for range 2 {
+			job := toyJob(40, &parrot{quirk: func(int, int, *llm.Reply) error { time.Sleep(time.Second); return nil }})
+			job.Budget, job.Plan.Concurrency = budget, 2
+			r, err := Open(newDir(t), job)
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer r.Close()
+			entrants = append(entrants, Entrant{Runner: r})
+		}
+		results, err := All(t.Context(), entrants)
+		wantStop(t, err)
+		a, b := results[0].Counts.Complete, results[1].Counts.Complete
+		if a+b != 42 || min(a, b) < 16 {
+			t.Errorf("got %d and %d items, want 42 in about equal shares", a, b)
+		}
+	})
 }

@@ -44,20 +44,25 @@ func DryRun(dir string, job Job, replyTokens int) (Estimate, error) {
 		return Estimate{}, err
 	}
 	e := Estimate{Subject: job.Subject.Name, Asked: l.counts.Complete + l.counts.Incomplete, Basis: Guessed}
-	promptTokens := make([]int64, len(l.items))
-	for i := range promptTokens {
+	calls, promptTokens := make([]int64, len(l.items)), make([]int64, len(l.items))
+	for i := range l.items {
+		calls[i] = 1
+		if bench, is := job.Bench.(Multiturn); is {
+			calls[i] = int64(bench.TypicalCalls(i))
+		}
 		for _, prompt := range job.Bench.Prompts(i) {
-			promptTokens[i] += guessTokens(prompt)
+			promptTokens[i] += calls[i] * guessTokens(prompt)
 		}
 	}
 	r := &Runner{job: job, folder: &folder{manifest: m, ledger: l}}
 	for tasks := range r.clusters() {
 		for _, task := range tasks {
 			e.Items++
+			e.Calls += calls[task.Item]
 			e.InputTokens += promptTokens[task.Item]
 		}
 	}
-	e.Calls, e.OutputTokens = e.Items, e.Items*int64(cmp.Or(replyTokens, assumedReplyTokens))
+	e.OutputTokens = e.Calls * int64(cmp.Or(replyTokens, assumedReplyTokens))
 
 	switch {
 	case job.Subject.IsBaseline():

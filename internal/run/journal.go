@@ -29,9 +29,9 @@ type journal struct {
 	size  int64
 	// err is the first failure. Nothing is written after it.
 	err error
-
-	flushMu sync.Mutex
-	flushed int64
+	// flushed bytes are on disk. flushing is closed when the flush under way ends.
+	flushed  int64
+	flushing chan struct{}
 }
 
 // openJournal opens a journal for appending after its first size bytes. What
@@ -96,19 +96,29 @@ func (j *journal) append(attempt *Attempt) (span, error) {
 
 // flush returns once the line is on disk.
 func (j *journal) flush(at span) error {
-	j.flushMu.Lock()
-	defer j.flushMu.Unlock()
-	if j.flushed > at.offset {
-		return nil
-	}
 	j.mu.Lock()
-	size := j.size
-	j.mu.Unlock()
-	if err := j.file.Sync(); err != nil {
-		return journalError(err)
+	defer j.mu.Unlock()
+	for j.flushed <= at.offset && j.err == nil {
+		if running := j.flushing; running != nil {
+			j.mu.Unlock()
+			<-running
+			j.mu.Lock()
+			continue
+		}
+		size := j.size
+		j.flushing = make(chan struct{})
+		j.mu.Unlock()
+		err := j.file.Sync()
+		j.mu.Lock()
+		close(j.flushing)
+		j.flushing = nil
+		if err != nil {
+			j.err = journalError(err)
+		} else {
+			j.flushed = size
+		}
 	}
-	j.flushed = size
-	return nil
+	return j.err
 }
 
 func (j *journal) close() error {

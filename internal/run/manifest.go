@@ -8,8 +8,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"hash"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -89,31 +87,29 @@ func (p Plan) items(of int) int {
 // Hashes returns one hash of a bench's questions and truths, and another of its prompts.
 func Hashes(bench Bench) (questions, prompts string) {
 	items := bench.Items()
-	h := sha256.New()
-	for i := range items {
-		hashTexts(h, bench.Prompts(i)...)
-	}
-	return questionsHash(items), hex.EncodeToString(h.Sum(nil))
+	return questionsHash(items), hashEach(len(items), bench.Prompts)
 }
 
 func questionsHash(items []Item) string {
-	h := sha256.New()
-	for _, item := range items {
-		hashTexts(h, item.ID, item.Question)
-	}
-	return hex.EncodeToString(h.Sum(nil))
+	return hashEach(len(items), func(i int) []string { return []string{items[i].ID, items[i].Question} })
 }
 
-// hashTexts writes lengths first, so that moving a boundary changes the hash.
-func hashTexts(h hash.Hash, texts ...string) {
-	lengths := binary.AppendUvarint(nil, uint64(len(texts)))
-	for _, text := range texts {
-		lengths = binary.AppendUvarint(lengths, uint64(len(text)))
+// hashEach writes lengths before each item's texts, so that moving a boundary changes the hash.
+func hashEach(items int, textsOf func(item int) []string) string {
+	h := sha256.New()
+	var encoded []byte
+	for i := range items {
+		texts := textsOf(i)
+		encoded = binary.AppendUvarint(encoded[:0], uint64(len(texts)))
+		for _, text := range texts {
+			encoded = binary.AppendUvarint(encoded, uint64(len(text)))
+		}
+		for _, text := range texts {
+			encoded = append(encoded, text...)
+		}
+		h.Write(encoded)
 	}
-	h.Write(lengths)
-	for _, text := range texts {
-		_, _ = io.WriteString(h, text)
-	}
+	return hex.EncodeToString(h.Sum(nil))
 }
 
 func shortHash(hash string) string { return hash[:min(len(hash), 16)] }

@@ -76,7 +76,7 @@ func Open(dir string, job Job) (*Runner, error) {
 	for tasks := range r.clusters() {
 		r.pending += int64(len(tasks))
 	}
-	job.Budget.charge(r.ledger.totals.spending(job.Plan.Price))
+	job.Budget.charge(r.sample(), job.Plan.Price)
 	return r, nil
 }
 
@@ -172,7 +172,7 @@ func (r *Runner) work(parent context.Context) error {
 	var cause error
 	for tasks := range r.clusters() {
 		var reserved spending
-		if reserved, cause = r.job.Budget.admit(ctx, len(tasks), r.spendingPerTask); cause != nil {
+		if reserved, cause = r.job.Budget.admit(ctx, len(tasks), r.sample, r.job.Plan.Price); cause != nil {
 			break
 		}
 		for _, task := range tasks {
@@ -256,7 +256,11 @@ func (r *Runner) keep(attempt *Attempt) error {
 	if r.job.Budget != nil {
 		var used totals
 		used.add(attempt)
-		r.job.Budget.charge(used.spending(r.job.Plan.Price))
+		var newItems int64
+		if attempt.Try == 1 {
+			newItems = 1
+		}
+		r.job.Budget.charge(used.sample(newItems), r.job.Plan.Price)
 	}
 	if r.baseline != nil || r.job.Model == nil && r.job.Executor == nil {
 		return nil
@@ -264,12 +268,9 @@ func (r *Runner) keep(attempt *Attempt) error {
 	return r.journal.flush(at)
 }
 
-func (r *Runner) spendingPerTask() spending {
+// sample returns the tokens of the items asked so far.
+func (r *Runner) sample() sample {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	asked := r.ledger.counts.Complete + r.ledger.counts.Incomplete
-	if asked == 0 {
-		return spending{}
-	}
-	return spending{}.plus(r.ledger.totals.spending(r.job.Plan.Price), 1/float64(asked))
+	return r.ledger.totals.sample(r.ledger.counts.Complete + r.ledger.counts.Incomplete)
 }
