@@ -139,3 +139,10 @@ func (t *Table) Ends(a, b int32) (ofA, ofB *Match) {
 	}
 	return ofA, ofB
 }
+
+// With returns the same view of matches that differ only in their windings and confidences.
+func (t *Table) With(matches []Match) *Table {
+	view := *t
+	view.Matches = matches
+	return &view
+}

@@ -12,7 +12,7 @@ import "math"
 const MaxDW = 6
 
 // MaxResidual is where Counts.Residuals stops telling misses apart.
-const MaxResidual = 3
+const MaxResidual = 2
 
 // Counts describe the pairs at one true difference dw.
 type Counts struct {

@@ -75,7 +75,7 @@ func TestCountsMatchBruteForce(t *testing.T) {
 			w, rounded := &want[p.collection][p.dw], int(math.RoundToEven(p.prediction))
 			w.Pairs++
 			w.Error += math.Abs(p.prediction - float64(p.dw))
-			w.Residuals[min(max(rounded-p.dw, -3), 3)+3]++
+			w.Residuals[min(max(rounded-p.dw, -2), 2)+2]++
 			switch rounded {
 			case p.dw:
 				w.Hits++

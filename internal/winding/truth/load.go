@@ -42,6 +42,9 @@ func Load(options Options) (*Arm, error) {
 	var err error
 	if options.Meshes != "" {
 		err = arm.loadMeshes(options.Meshes, options.Mesh)
+		if options.Reversed {
+			arm.warn("p_order_ignored", "--p-order applies only to --gt, since a mesh names its axes. Use --node-order for the submission's.")
+		}
 	} else {
 		err = arm.loadAnnotations(options.Annotations, options.Reversed)
 	}

@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"assay/internal/format/text"
+	"assay/internal/result"
+	"assay/internal/show"
+	"assay/internal/term"
+	"assay/internal/winding/score"
+)
+
+func init() { register("winding", newWindingPairsCommand) }
+
+type windingPairsFlags struct {
+	truth  *windingTruthFlags
+	out    string
+	limit  int
+	asJSON bool
+}
+
+func newWindingPairsCommand() *cobra.Command {
+	var f windingPairsFlags
+	cmd := &cobra.Command{
+		Use:   "pairs (--gt FILE | --gt-mesh FOLDER)",
+		Short: "Write the questions for a pairwise subject, without the answers",
+		Long: `Write the pairs of an arm as questions: an id and two points, a and b. Their
+order and direction are shuffled, so that neither gives the answer away.
+
+The subject replies to each id with dw_pred, the winding of b less that of a, and
+optionally conf. An empty dw_pred, or no reply, declines. Give the replies, as
+CSV or JSON, to 'assay winding score' with the same ground truth.`,
+		Example: `  assay winding pairs --gt scroll/annotations.json --out questions.csv
+  assay winding score replies.csv --gt scroll/annotations.json`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
+	}
+	f.truth = addWindingArmFlags(cmd)
+	cmd.Flags().StringVar(&f.out, "out", "", "write to a .csv or .json `file`, not standard output")
+	cmd.Flags().IntVar(&f.limit, "max-pairs", score.DefaultQuestions, "ask a seeded sample of `n` at most")
+	cmd.Flags().BoolVar(&f.asJSON, "json", false, "write JSON, not CSV")
+	return cmd
+}
+
+func (f *windingPairsFlags) run(cmd *cobra.Command) error {
+	if f.limit < 1 || f.limit > score.MaxQuestions {
+		return usageError(cmd, fmt.Errorf("--max-pairs must be from 1 to %d", score.MaxQuestions))
+	}
+	if text.SameFile(f.out, f.truth.Annotations) {
+		return fmt.Errorf("%s is the ground truth; choose another --out", f.out)
+	}
+	arm, err := f.truth.load()
+	if err != nil {
+		return err
+	}
+	questions, total := score.Questions(arm.Set, f.limit)
+	if total == 0 {
+		return errors.New("the ground truth has no pairs: a collection needs two points on whole windings 1 to 6 apart")
+	}
+	if err := show.Warnings(cmd.ErrOrStderr(), arm.Warnings, true); err != nil {
+		return err
+	}
+	write := func(w io.Writer) error { return score.WriteQuestionsCSV(w, questions) }
+	if f.asJSON || strings.EqualFold(filepath.Ext(f.out), ".json") {
+		write = func(w io.Writer) error { return score.WriteQuestionsJSON(w, questions) }
+	}
+	count := result.Count(len(questions)) + " questions"
+	if int64(len(questions)) < total {
+		count += ", a seeded sample of the " + result.Count(total) + " pairs,"
+	}
+	if f.out == "" || f.out == text.Stdin {
+		term.New(cmd.ErrOrStderr()).Text("Writing %s to standard output.", count)
+		return write(cmd.OutOrStdout())
+	}
+	if err := text.WriteWith(f.out, write); err != nil {
+		return err
+	}
+	p := term.New(cmd.OutOrStdout())
+	p.Heading("Wrote %s to %s.", count, f.out)
+	p.Text("Reply to each id with dw_pred, the winding of b less that of a, and optionally conf. Leave dw_pred empty to decline.")
+	next := []string{"assay", "winding", "score", "replies.csv"}
+	for _, name := range []string{"gt", "gt-mesh", "mesh-stride", "p-order"} {
+		if flag := cmd.Flags().Lookup(name); flag.Changed {
+			next = append(next, "--"+name, flag.Value.String())
+		}
+	}
+	if f.truth.Mesh.Chain {
+		next = append(next, "--count-wraps")
+	}
+	p.Next(next...)
+	return p.Err()
+}

@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"assay/internal/result"
+	"assay/internal/show"
+	"assay/internal/term"
+	"assay/internal/winding/registry"
+	"assay/internal/winding/summary"
+)
+
+// A savedWinding is a summary and where its files went. part is empty unless the subject has several lines.
+type savedWinding struct {
+	*summary.Summary
+	part, prefix string
+}
+
+func printSavedWindings(cmd *cobra.Command, saved []savedWinding, asJSON bool) error {
+	if asJSON {
+		parts := map[string]*summary.Summary{}
+		for _, s := range saved {
+			parts[s.part] = s.Summary
+			if err := show.Warnings(cmd.ErrOrStderr(), s.Warnings, true); err != nil {
+				return err
+			}
+		}
+		if only := parts[""]; only != nil {
+			return printJSON(cmd, only)
+		}
+		return printJSON(cmd, parts)
+	}
+	p, next := term.New(cmd.OutOrStdout()), []string{"assay", "report"}
+	for i, s := range saved {
+		if i > 0 {
+			p.Blank()
+		}
+		if err := printWindingSummary(cmd, s.Summary); err != nil {
+			return err
+		}
+		file, points, pairs := summary.Paths(s.prefix)
+		if s.PairsFile.Sampled {
+			pairs += fmt.Sprintf(" (a seeded sample of %s pairs; the figures count them all)", result.Count(s.PairsFile.Rows))
+		}
+		p.Item("Wrote:       ", "%s, %s and %s", file, points, pairs)
+		next = append(next, file)
+	}
+	p.Next(append(next, "--out", "report.html")...)
+	return p.Err()
+}
+
+// printWindingSummary writes the figures as `show` does, then how they were matched.
+func printWindingSummary(cmd *cobra.Command, s *summary.Summary) error {
+	err := printResult(cmd, &result.Result{Summary: s.Summary})
+	p := term.New(cmd.OutOrStdout())
+	p.Blank()
+	p.Item("Truth:       ", "%s points in %s", result.Count(s.Points), windingCollections(s.Collections))
+	if s.Planar {
+		p.Item("Plane:       ", "z = %g, so only the ground truth near it is scored", *s.PlaneZ)
+	}
+	if s.Gate != nil && s.Median != nil {
+		p.Item("Tolerance:   ", "median %.1f voxels; %s points measured, %s of them capped; %s from the cap alone, %s with none",
+			*s.Median, result.Count(s.Measured), result.Count(s.Capped), result.Count(s.Fallback), result.Count(s.Missing))
+	}
+	if s.IsScorable && s.Pairs > 0 && len(s.Sensitivity) == 2 {
+		var share result.Metric
+		half, double := s.Sensitivity[0], s.Sensitivity[1]
+		p.Item("             ", "at half of it M1 is %s and M4 %s; at twice, %s and %s",
+			share.Format(half.M1), share.Format(half.M4), share.Format(double.M1), share.Format(double.M4))
+	}
+	if g := s.Gate; g != nil && g.Ratio != nil {
+		verdict := "failed"
+		if !g.Applied {
+			verdict = "no gate for ladders"
+		} else if g.Passed {
+			verdict = "passed"
+		}
+		p.Item("Density:     ", "nodes %.1f voxels apart, sheets %.1f; ratio %.2f (%s)", *g.NodeGap, *g.SheetGap, *g.Ratio, verdict)
+	}
+	switch s.Label {
+	case registry.Undeclared:
+		p.Item("Provenance:  ", "undeclared, so not for publication (%s)", s.LabelNote)
+	case registry.Independent:
+		p.Item("Provenance:  ", "independent of %s", s.Arm)
+	default:
+		p.Item("Provenance:  ", "%s on %s; quote it only with that label", s.Label, s.Arm)
+	}
+	return errors.Join(err, p.Err())
+}
+
+func windingCollections(n int) string {
+	if n == 1 {
+		return "one collection"
+	}
+	return result.Count(n) + " collections"
+}

@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"assay/internal/show"
+	"assay/internal/term"
+	"assay/internal/winding/record"
+	"assay/internal/winding/summary"
+)
+
+func init() { register("winding", newWindingRescoreCommand) }
+
+func newWindingRescoreCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "rescore FILE.csv",
+		Short: "Derive the figures again from a points file or a pairs file",
+		Long: `Derive the figures again, with neither the submission nor the ground truth.
+
+A points file gives the whole summary. A pairs file, assay's or
+constraint-gauge's, gives what follows from its rows: M1 to M3, the AUROC and
+accuracy by coverage, with intervals if it has the columns gt_a and gt_b.
+Nothing is written.`,
+		Example: `  assay winding rescore gauge_run_points.csv
+  assay winding rescore gauge_run_pairs.csv --json`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if prefix, isSummary := strings.CutSuffix(args[0], record.SummarySuffix); isSummary {
+				return fmt.Errorf("%s holds the figures themselves; give %s or %s", args[0], prefix+record.PointsSuffix, prefix+record.PairsSuffix)
+			}
+			figures, r, err := summary.Rescore(args[0])
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				if err := show.Warnings(cmd.ErrOrStderr(), r.Warnings, true); err != nil {
+					return err
+				}
+				return printJSON(cmd, figures)
+			}
+			whole, isWhole := figures.(*summary.Summary)
+			if !isWhole {
+				return printResult(cmd, r)
+			}
+			if err := printWindingSummary(cmd, whole); err != nil {
+				return err
+			}
+			p := term.New(cmd.OutOrStdout())
+			p.Next("assay", "report", args[0], "--out", "report.html")
+			return p.Err()
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the summary as JSON")
+	return cmd
+}

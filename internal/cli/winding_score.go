@@ -1,0 +1,194 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"strings"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"assay/internal/result"
+	"assay/internal/term"
+	"assay/internal/winding/e1"
+	"assay/internal/winding/input"
+	"assay/internal/winding/record"
+	"assay/internal/winding/registry"
+	"assay/internal/winding/score"
+	"assay/internal/winding/submission"
+	"assay/internal/winding/summary"
+	"assay/internal/winding/truth"
+)
+
+func init() {
+	register("winding", newWindingScoreCommand)
+	openSummaryFile = summary.Open
+}
+
+type windingScoreFlags struct {
+	truth                                   *windingTruthFlags
+	corrections                             *windingCorrectionFlags
+	options                                 score.Options
+	adapter, umbilicus, registry, outPrefix string
+	asJSON                                  bool
+	// path is the submission's, or for E1 the volume's.
+	path string
+	isE1 bool
+}
+
+func newWindingScoreCommand() *cobra.Command {
+	var f windingScoreFlags
+	cmd := &cobra.Command{
+		Use:   "score [SUBMISSION] (--gt FILE | --gt-mesh FOLDER)",
+		Short: "Score a generator's windings against ground truth, over every pair",
+		Long: `Score a generator's windings against ground truth, exactly and over every pair,
+with intervals, a verdict on its confidence, and a diagnosis of likely mistakes.
+It takes the flags of constraint-gauge's run_gauge.py and writes the same keys.
+
+SUBMISSION is nodes (JSON, gzipped JSON, npz or CSV), a VC3D point-collection
+file of ladders, a folder of one mesh per winding, or the replies to 'assay
+winding pairs'. --adapter e1:PATH scores the built-in E1 estimator instead.
+
+It writes PREFIX_summary.json, PREFIX_pairs.csv and PREFIX_points.csv, from which
+every figure can be derived again. A result that is NOT SCORABLE also exits 0.`,
+		Example: `  assay winding synth scroll
+  assay winding score scroll/generator.json --gt scroll/annotations.json
+  assay winding score --adapter json:scroll/generator.json \
+      --gt-mesh scroll/meshes --mesh-stride 4 --pitch-um 180 --um-per-vox 9.6 \
+      --out-prefix mine`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := f.check(cmd, args); err != nil {
+				return usageError(cmd, err)
+			}
+			return f.run(cmd)
+		},
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	f.truth = addWindingTruthFlags(cmd)
+	flags.StringVar(&f.adapter, "adapter", "", "the subject, as `json:PATH` or e1:PATH")
+	flags.StringVar(&f.umbilicus, "umbilicus", "", "the scroll's axis for E1, a JSON `file`")
+	flags.StringVar(&f.outPrefix, "out-prefix", "gauge_run", "`start` of the files' names")
+	flags.IntVar(&f.options.MaxPairs, "max-pairs", 0, "most `rows` in the pairs file (default 1000000)")
+	flags.StringVar(&f.registry, "registry", "", "a provenance registry, a JSON `file`")
+	flags.StringVar(&f.options.Subject, "subject", "", "the subject's `name` in the registry")
+	flags.StringVar(&f.options.Arm, "gt-arm", "", "the arm's `name` in the registry")
+	f.corrections = addWindingCorrectionFlags(cmd)
+	flags.BoolVar(&f.asJSON, "json", false, "print the summary as JSON")
+	return cmd
+}
+
+func (f *windingScoreFlags) check(cmd *cobra.Command, args []string) (err error) {
+	kind, path, _ := strings.Cut(f.adapter, ":")
+	switch {
+	case len(args) == 1 && f.adapter != "":
+		return errors.New("give the submission once, as an argument or with --adapter")
+	case len(args) == 1:
+		f.path = args[0]
+	case f.adapter == "":
+		return errors.New("name the submission to score")
+	case kind == "windingsync" || kind == "bfs" || kind == "bfssingle":
+		return fmt.Errorf("assay does not run winding-sync, as --adapter %s: would; save its nodes and edges as JSON and give that file, "+
+			"which scores the BFS baseline too", kind)
+	case kind != "json" && kind != "e1" || path == "":
+		return errors.New("--adapter must be json:PATH, for a submission in any form, or e1:PATH")
+	default:
+		f.path, f.isE1 = path, kind == "e1"
+	}
+	switch {
+	case cmd.Flags().Changed("max-pairs") && f.options.MaxPairs < 1:
+		return errors.New("--max-pairs must be at least 1")
+	case f.isE1 && f.options.MaxPairs > score.MaxQuestions:
+		return fmt.Errorf("E1 is asked at most %d pairs; lower --max-pairs", score.MaxQuestions)
+	case f.umbilicus != "" && !f.isE1:
+		return errors.New("--umbilicus is only for --adapter e1:PATH")
+	case f.outPrefix == "":
+		return errors.New("--out-prefix is empty")
+	}
+	if f.options.Corrections, err = f.corrections.parse(); err != nil {
+		return err
+	}
+	return f.truth.check()
+}
+
+func (f *windingScoreFlags) run(cmd *cobra.Command) error {
+	// The heap is a few large arrays without pointers, so collecting it often costs little.
+	defer debug.SetGCPercent(debug.SetGCPercent(25))
+	f.options.Command = term.ShellJoin(commandLine(cmd))
+	progress := startWindingProgress(cmd.ErrOrStderr())
+	defer progress.stop()
+	lines, err := f.score(progress)
+	if err != nil {
+		return err
+	}
+	progress.set("counting pairs and writing the results")
+	saved := make([]savedWinding, len(lines))
+	for i, line := range lines {
+		saved[i] = savedWinding{part: line.Part, prefix: f.outPrefix}
+		if line.Part != "" {
+			saved[i].prefix += "_" + line.Part
+		}
+		if saved[i].Summary, err = summary.Save(saved[i].prefix, line.Record); err != nil {
+			return err
+		}
+	}
+	progress.stop()
+	return printSavedWindings(cmd, saved, f.asJSON)
+}
+
+func (f *windingScoreFlags) score(progress *windingProgress) ([]score.Line, error) {
+	options := f.options
+	if f.registry != "" {
+		data, err := input.Read(f.registry)
+		if err != nil {
+			return nil, err
+		}
+		if options.Registry, err = registry.Parse(f.registry, data); err != nil {
+			return nil, err
+		}
+		options.Inputs = []input.File{input.Of("registry", f.registry, data)}
+	}
+	if f.isE1 {
+		return f.scoreE1(options, progress)
+	}
+	arm, file, err := f.read(progress)
+	if err != nil {
+		return nil, err
+	}
+	options.Inputs, options.Warnings, options.Dropped = append([]input.File{file.File}, options.Inputs...), file.Warnings, file.Dropped
+	var r *record.Record
+	if file.Replies != nil {
+		r, err = score.Replies(arm, file.Replies, options)
+	} else {
+		progress.set("matching %s points to %s nodes", result.Count(len(arm.Set.Points)), result.Count(len(file.Nodes.Points)))
+		r, err = score.Nodes(arm, file.Nodes, options)
+	}
+	return []score.Line{{Record: r}}, err
+}
+
+// read loads the ground truth and the submission at once.
+func (f *windingScoreFlags) read(progress *windingProgress) (arm *truth.Arm, file *submission.File, err error) {
+	progress.set("reading %s and the ground truth", f.path)
+	f.truth.Mesh.Progress = func(done, total int) { progress.set("reading %s; %d of %d meshes read", f.path, done, total) }
+	var armErr error
+	var loading sync.WaitGroup
+	loading.Go(func() { arm, armErr = f.truth.load() })
+	file, err = submission.Read(f.path)
+	loading.Wait()
+	return arm, file, errors.Join(err, armErr)
+}
+
+func (f *windingScoreFlags) scoreE1(options score.Options, progress *windingProgress) ([]score.Line, error) {
+	estimator, err := e1.Open(f.path, f.umbilicus)
+	if err != nil {
+		return nil, err
+	}
+	arm, err := f.truth.load()
+	if err != nil {
+		return nil, err
+	}
+	estimator.Progress = progress.counter("E1 has answered %s pairs")
+	return score.E1(arm, estimator, options)
+}

@@ -1,0 +1,73 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"assay/internal/winding/mesh"
+	"assay/internal/winding/truth"
+)
+
+// windingTruthFlags name an arm of ground truth, as constraint-gauge's flags do.
+type windingTruthFlags struct {
+	truth.Options
+	cmd   *cobra.Command
+	order string
+}
+
+// addWindingArmFlags declares the flags that choose the points and their windings.
+func addWindingArmFlags(cmd *cobra.Command) *windingTruthFlags {
+	f, flags := &windingTruthFlags{cmd: cmd}, cmd.Flags()
+	flags.StringVar(&f.Annotations, "gt", "", "ground truth: a VC3D point-collection `file`")
+	flags.StringVar(&f.Meshes, "gt-mesh", "", "ground truth: a `folder` of tifxyz meshes")
+	flags.IntVar(&f.Mesh.Stride, "mesh-stride", mesh.DefaultStride, "keep every `n`th row and column of a mesh")
+	flags.BoolVar(&f.Mesh.Chain, "count-wraps", false, "ignore meshes' names and winding.tif")
+	flags.StringVar(&f.order, "p-order", "xyz", "`order` of the axes in --gt: xyz or zyx")
+	return f
+}
+
+// addWindingTruthFlags declares those flags and the ones that cap tolerances.
+func addWindingTruthFlags(cmd *cobra.Command) *windingTruthFlags {
+	f, flags := addWindingArmFlags(cmd), cmd.Flags()
+	flags.Float64Var(&f.PitchUM, "pitch-um", 0, "cap tolerances at half this sheet gap, in `µm`")
+	flags.Float64Var(&f.UMPerVoxel, "um-per-vox", 0, "size of a voxel of the ground truth, in `µm`")
+	flags.StringVar(&f.PitchTable, "pitch-table", "", "cap tolerances by radius, from a JSON `file`")
+	return f
+}
+
+func (f *windingTruthFlags) check() error {
+	for name, value := range map[string]float64{"pitch-um": f.PitchUM, "um-per-vox": f.UMPerVoxel} {
+		if f.cmd.Flags().Changed(name) && !(value > 0 && value < math.Inf(1)) {
+			return fmt.Errorf("--%s must be a number above 0", name)
+		}
+	}
+	info, err := os.Stat(f.Annotations)
+	switch {
+	case f.Annotations == "" && f.Meshes == "":
+		return errors.New("name the ground truth with --gt FILE or --gt-mesh FOLDER")
+	case f.Annotations != "" && f.Meshes != "":
+		return errors.New("--gt and --gt-mesh are two arms; score one at a time")
+	case err == nil && info.IsDir():
+		return fmt.Errorf("%s is a folder; use --gt-mesh for meshes", f.Annotations)
+	case f.order != "xyz" && f.order != "zyx":
+		return errors.New("--p-order must be xyz or zyx")
+	case f.Mesh.Stride < 1:
+		return errors.New("--mesh-stride must be at least 1")
+	case f.PitchUM > 0 && f.UMPerVoxel == 0:
+		return errors.New("--pitch-um needs --um-per-vox, the size of a voxel of the ground truth")
+	}
+	return nil
+}
+
+// load checks the flags and reads the arm.
+func (f *windingTruthFlags) load() (*truth.Arm, error) {
+	if err := f.check(); err != nil {
+		return nil, usageError(f.cmd, err)
+	}
+	f.Reversed = f.order == "zyx"
+	return truth.Load(f.Options)
+}
