@@ -95,13 +95,7 @@ func printStationAudit(p *term.Printer, audit *sheet.Audit, files []string) erro
 		} else if s.DepthsChecked > 0 {
 			depths = "ok"
 		}
-		orDash := func(value *string) string {
-			if value == nil {
-				return "-"
-			}
-			return *value
-		}
-		rows = append(rows, []string{name(s), strconv.Itoa(len(s.Layers)), orDash(s.CurveType), orDash(s.Label), string(s.Verdict), depths})
+		rows = append(rows, []string{name(s), strconv.Itoa(len(s.Layers)), textOrDash(s.CurveType), textOrDash(s.Label), string(s.Verdict), depths})
 	}
 	p.Table("lrllll", []string{"station", "layers", "type", "label", "verdict", "depths"}, rows)
 	section := func(title string, lines func(sheet.CheckedStation) []string) {

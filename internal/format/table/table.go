@@ -52,15 +52,23 @@ func Find(sheets []*Sheet, columns ...string) (*Table, error) {
 	for _, cell := range nearest.Filled() {
 		names = append(names, cell.Text)
 	}
-	return nil, nearest.Errorf("no column is named %s; %s", text.Quote(lacking[0]), text.Suggest(lacking[0], names))
+	return nil, &MissingColumn{nearest.Errorf("no column is named %s; %s", text.Quote(lacking[0]), text.Suggest(lacking[0], names)), lacking[0]}
+}
+
+// A MissingColumn is Find's error when no header has every name.
+type MissingColumn struct {
+	error
+	// Name is the first that the nearest header lacks.
+	Name string
 }
 
 func (s *Sheet) tableWith(header int, columns []string) (*Table, error) {
 	for _, name := range columns {
 		first := s.Rows[header].Cell(indexOf(s.Rows[header], name))
 		for _, cell := range s.Rows[header].Cells {
-			if cell.Column != first.Column && Key(cell.Text) == Key(first.Text) {
-				return nil, cell.Errorf("two columns are named %s; rename one", text.Quote(cell.Text))
+			onlyBare := Key(first.Text) != Key(name)
+			if cell.Column != first.Column && (Key(cell.Text) == Key(first.Text) || onlyBare && BareKey(cell.Text) == Key(name)) {
+				return nil, cell.Errorf("two columns answer to the name %s; rename one", text.Quote(name))
 			}
 		}
 	}

@@ -1,0 +1,31 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"assay/internal/ownbench"
+	"assay/internal/run"
+	"assay/internal/term"
+)
+
+func init() {
+	labelOpeners[ownbench.Domain] = ownbench.Open
+	benchFile = func(cmd *cobra.Command) func(string) (run.Bench, error) {
+		conditions := cmd.Flags().StringSlice("conditions", nil, "for a bench file, ask only these `names`: uncued,\nrule, cued, or single conditions")
+		return func(path string) (run.Bench, error) {
+			source, err := ownbench.Load(path)
+			if err != nil {
+				return nil, err
+			}
+			bench, proof, err := source.Bench(*conditions)
+			if err != nil {
+				return nil, err
+			}
+			printSheetWarnings(cmd, source.Warnings)
+			if cmd.Name() == "run" {
+				term.New(cmd.ErrOrStderr()).Text("%s", proof)
+			}
+			return bench, nil
+		}
+	}
+}
