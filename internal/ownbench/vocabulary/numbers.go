@@ -63,7 +63,8 @@ type Numbers struct {
 	parts []string
 }
 
-var usualParts = strings.Fields("subtotal tax vat gst discount shipping difference discrepancy overcharge undercharge items item units lines x times")
+var usualParts = strings.Fields("subtotal net base rate tax vat gst discount shipping difference discrepancy overcharge undercharge " +
+	"item items units lines x times each apiece days more less higher lower too")
 
 // NewNumbers returns the vocabulary of a field, given the unit of its figure
 // and the names of the columns that go into it.
@@ -90,8 +91,8 @@ var (
 	currencyLead = regexp.MustCompile(`(?:\b` + currencyCode + `|(?:\b[A-Z]{1,2})?\\?\p{Sc}) ?$`)
 	currencyTail = regexp.MustCompile(`^ ?(?:\p{Sc}|` + currencyCode + `\b|(?i:dollars|euros|pounds)\b)`)
 	reference    = regexp.MustCompile(`(?i)(?:#|\pL-|\^|\b(?:line|row|item|step|no\.) )$`)
-	operatorLead = regexp.MustCompile(`(?i)(?:[+×*÷/]|\b(?:x|plus|minus|times|less|by)|[\d)] [-–]) *\(?$`)
-	operatorTail = regexp.MustCompile(`(?i)^(?: \pL+)?\)? *(?:[+×*÷/^]|[-–] |(?:x|plus|minus|times|less)\b) *[(\p{Sc}]? ?\d`)
+	operatorLead = regexp.MustCompile(`(?i)(?:[+×*÷/@]|\b(?:x|plus|minus|times|less|by|from)|[\d)] [-–]|\d(?: \pL+)? at) *\(?$`)
+	operatorTail = regexp.MustCompile(`(?i)^(?: \pL+)?\)? *(?:[+×*÷/^@]|[-–] |(?:x|plus|minus|times|less|at)\b) *[(\p{Sc}]? ?\d`)
 	wordBefore   = regexp.MustCompile(`(?i)(\pL+)(?: (?:of|is))?[:=]? *$`)
 	wordAfter    = regexp.MustCompile(`(?i)^ (?:in |of |for )?(\pL+)`)
 	inclusive    = regexp.MustCompile(`(?i)\b(?:with|after|incl\.?|including)\s+\pL+[:=]? *$|^ \pL+ incl`)
