@@ -22,6 +22,7 @@ func init() { register("", newReportCommand) }
 
 type reportFlags struct {
 	out, format, figures, title string
+	claims                      []string
 	maxRecords                  int
 }
 
@@ -54,6 +55,16 @@ bench are ranked, and each is compared with the first.`,
 				return err
 			}
 			options := report.Options{Title: flags.title, Command: term.ShellJoin(commandLine(cmd)), MaxRecords: cmp.Or(flags.maxRecords, -1)}
+			for _, path := range flags.claims {
+				if text.SameFile(flags.out, path) {
+					return fmt.Errorf("%s is the file of claims; give --out another file", path)
+				}
+				state, err := checkClaimsFile(path)
+				if err != nil {
+					return err
+				}
+				options.Claims = append(options.Claims, state)
+			}
 			return writeReport(cmd, report.Build(results, options), flags)
 		},
 	}
@@ -61,6 +72,7 @@ bench are ranked, and each is compared with the first.`,
 	f.StringVar(&flags.out, "out", "", "write to `FILE`, or with - to standard output\n(default report.html; Markdown is printed)")
 	f.StringVar(&flags.format, "format", "", "html or md (default by the ending of --out)")
 	f.StringVar(&flags.figures, "figures", "", "write each chart into `DIR` as SVG and PNG")
+	f.StringArrayVar(&flags.claims, "claims", nil, "show the state of the claims in `FILE`; may be repeated")
 	f.StringVar(&flags.title, "title", "", "the report's title")
 	f.IntVar(&flags.maxRecords, "max-records", report.DefaultMaxRecords, "embed at most `N` records, failures first;\n0 leaves out every prompt and reply")
 	return cmd

@@ -19,11 +19,8 @@ func (d *Document) addClaims(states []*claims.State) {
 	s := &section{ID: "claims", Title: "Claims"}
 	var findings []string
 	for i, state := range states {
-		finding := strings.TrimSuffix(state.Finding, ".")
-		if !strings.Contains(finding, "seal") {
-			finding += "; " + sealWords[state.Seal.Status]
-		}
-		findings, d.Facts = append(findings, capitalised(finding)+"."), append(d.Facts, "claims: "+finding)
+		findings = append(findings, state.Finding)
+		d.Facts = append(d.Facts, "Claims: "+state.Tally()+"; "+sealWords[state.Seal.Status])
 		for _, change := range state.Seal.Breaks {
 			s.Diagnoses = append(s.Diagnoses, notice{About: "the seal of " + state.File, Text: change})
 		}
@@ -43,7 +40,7 @@ func claimsTable(state *claims.State) *table {
 		Caption: "A claim is confirmatory only if it was sealed before its run began.",
 	}
 	for _, c := range state.Claims {
-		claim, status := cell{Text: c.Claim}, cell{Text: strings.ReplaceAll(string(c.Status), "_", " ")}
+		claim, status := cell{Text: c.Claim}, cell{Text: c.Status.Words()}
 		status.Tone = map[claims.Status]string{claims.Met: "good", claims.Missed: "bad", claims.NotRun: "quiet"}[c.Status]
 		if c.Superseded != nil {
 			claim.Notes = []string{"superseded on " + c.Superseded.Time.UTC().Format(timeLayout) + ": " + c.Superseded.Reason}

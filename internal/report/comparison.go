@@ -55,7 +55,7 @@ func (s *section) comparisonPart() *part {
 			p.Intro = strings.TrimSpace(strings.TrimPrefix(p.Intro, s.Finding))
 		}
 		differences := newDifferences(c.base)
-		for _, r := range c.rows() {
+		for _, r := range c.mainRows() {
 			addDifference(differences, s.nameWithSlice(&r.MetricA), c.subject, r)
 		}
 		p.addDifferences(c.subject.name+" against "+c.base.name, differences)
@@ -70,9 +70,7 @@ func (s *section) comparisonPart() *part {
 	return p
 }
 
-func (c contrast) rows() []compare.Row {
-	return slices.Concat([]compare.Row{c.Row}, c.Metrics, c.Groups)
-}
+func (c contrast) mainRows() []compare.Row { return append([]compare.Row{c.Row}, c.Metrics...) }
 
 func newDifferences(base *subject) *chart.Intervals {
 	return &chart.Intervals{Axis: "Percentage points above or below " + base.name, Facets: []chart.Facet{{}}}
@@ -119,6 +117,9 @@ func differenceTable(what, a, b string) *table {
 
 func differenceRow(name string, r compare.Row) row {
 	verdict := cell{Text: r.Verdict.Words()}
+	if r.Verdict == compare.CannotTell && r.Backwards {
+		verdict.Text = r.Note()
+	}
 	verdict.Tone = map[compare.Verdict]string{compare.Better: "good", compare.Worse: "bad", compare.CannotTell: "quiet"}[r.Verdict]
 	return row{Cells: append(textCells(name, r.MetricA.Format(r.MetricA.Value), r.MetricB.Format(r.MetricB.Value),
 		r.Change(), r.Interval(), result.Count(r.MetricA.N)), verdict)}
@@ -126,10 +127,16 @@ func differenceRow(name string, r compare.Row) row {
 
 func (c contrast) table(folded bool) *table {
 	t := differenceTable("Metric", c.subject.name, c.base.name)
-	for _, r := range c.rows() {
+	for _, r := range c.mainRows() {
 		t.Rows = append(t.Rows, differenceRow(c.subject.section.nameWithSlice(&r.MetricA), r))
 	}
 	t.Rows[0].Strong = true
+	for i, r := range c.Groups {
+		if i == 0 {
+			t.Rows = append(t.Rows, row{Heading: "By group"})
+		}
+		t.Rows = append(t.Rows, differenceRow(c.subject.section.name(&r.MetricA), r))
+	}
 	t.Caption = "Differences of shares are in points. Verdicts below the first row allow for looking at them all."
 	if len(c.Changes) > 0 {
 		t.Caption += " The settings differ in " + result.JoinChanges(c.Changes) + "."

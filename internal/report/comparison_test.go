@@ -36,7 +36,7 @@ func TestARankingShowsTiesAndWhatItLeavesOut(t *testing.T) {
 func TestClaimsAndABrokenSealShowAtTheTop(t *testing.T) {
 	amended := claims.Event{Time: time.Date(2026, 3, 4, 5, 6, 0, 0, time.UTC), Reason: "Too strict.", Hash: "abc"}
 	state := &claims.State{
-		File: "claims.yaml", Finding: "0 of 1 met.",
+		File: "claims.yaml", Finding: "0 of 1 met.", Total: 1,
 		Seal: claims.SealState{Status: claims.Broken, History: []claims.Event{{Hash: "123"}, amended}, Breaks: []string{"The claim copies was edited."}},
 		Claims: []claims.Outcome{
 			{Claim: "It never copies.", Status: claims.Missed, Superseded: &amended},

@@ -21,7 +21,7 @@ var pageFiles embed.FS
 // The widths at which charts are laid out, in CSS pixels.
 const (
 	wideWidth    = 1080
-	singleWidth  = 640
+	singleWidth  = 760
 	printWidth   = 680
 	panelWidth   = 340
 	profileWidth = 270

@@ -66,7 +66,7 @@ func TestNamesakesAreToldApart(t *testing.T) {
 	for _, s := range Build([]*result.Result{arithResult("m", "select"), warm, cold, again}, Options{}).Sections[0].subjects {
 		got = append(got, s.name)
 	}
-	if want := []string{"m, select", "m, tools (temperature 1)", "m, tools (runs/tools)", "m, tools (runs/again)"}; !slices.Equal(got, want) {
+	if want := []string{"m (select)", "m (tools, temperature 1)", "m (tools, runs/tools)", "m (tools, runs/again)"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

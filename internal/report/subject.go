@@ -16,10 +16,11 @@ import (
 type subject struct {
 	*result.Result
 	// name tells it from the section's other results.
-	name    string
-	index   int
-	section *section
-	panels  []result.Panel
+	name      string
+	qualified bool
+	index     int
+	section   *section
+	panels    []result.Panel
 	// metricAt finds a metric's position by its ID.
 	metricAt map[string]int
 }
@@ -48,7 +49,7 @@ func (s *section) results() []*result.Result {
 func nameSubjects(subjects []*subject) {
 	for _, s := range subjects {
 		if arm := s.Settings["arm"]; s.Kind == "arith" && arm != "" {
-			s.name += ", " + arm
+			s.qualify(arm)
 		}
 	}
 	for _, distinguish := range []func(*subject, []*subject) string{
@@ -66,11 +67,19 @@ func nameSubjects(subjects []*subject) {
 					break
 				}
 				if note := distinguish(s, group); note != "" {
-					s.name += " (" + note + ")"
+					s.qualify(note)
 				}
 			}
 		}
 	}
+}
+
+func (s *subject) qualify(note string) {
+	if s.qualified {
+		s.name = strings.TrimSuffix(s.name, ")") + ", " + note + ")"
+		return
+	}
+	s.name, s.qualified = s.name+" ("+note+")", true
 }
 
 // differingSettings is empty where the settings would make too long a name.

@@ -41,7 +41,11 @@ func (c *Intervals) Draw(width float64) *Drawing {
 	if len(c.Facets) == 0 {
 		return d
 	}
-	labelWidth := math.Ceil(min(widest(labelStyle, c.Rows), max(0.27*width, 132)))
+	labelRoom := max(0.27*width, 132)
+	if len(c.Facets) == 1 {
+		labelRoom = 0.45 * width
+	}
+	labelWidth := math.Ceil(min(widest(labelStyle, c.Rows), labelRoom))
 	labels, rowHeight := make([][]string, len(c.Rows)), 24.0
 	for i, row := range c.Rows {
 		labels[i] = wrap(labelStyle, row, labelWidth, 2)

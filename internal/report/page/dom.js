@@ -13,8 +13,8 @@ const VERDICTS = {
 };
 
 const MARKS = {
-  read: "What the scorer read",
-  unsupported: "A number that is in neither the question nor any tool result",
+  read: "text is what the scorer read",
+  unsupported: "is a number from neither the question nor any tool result",
 };
 
 const count = (n) => n.toLocaleString("en-US");
@@ -37,7 +37,7 @@ function spansOf(turn) {
 }
 
 function marked(spans) {
-  return spans.map(({ kind, text }) => (kind ? el("mark", { className: kind, title: MARKS[kind] ?? "" }, text) : text));
+  return spans.map(({ kind, text }) => (kind ? el("mark", { className: kind }, text) : text));
 }
 
 function turnText(turn) {

@@ -11,7 +11,10 @@ class Explorer {
     this.status = el("p", { className: "status", role: "status" });
     this.list = el("div", { className: "records" });
     this.more = el("button", { className: "more", type: "button", onclick: () => this.showMore(true) }, "Show more");
-    root.append(this.note, this.controls, this.behind, this.status, this.list, this.more);
+    const kinds = new Set(data.turns?.flatMap((turn) => spansOf(turn).map((span) => span.kind)));
+    const legend = el("ul", { className: "legend" }, Object.keys(MARKS).filter((kind) => kinds.has(kind)).map((kind) =>
+      el("li", {}, el("mark", { className: kind }, kind === "read" ? "Marked" : "12,345"), " ", MARKS[kind])));
+    root.append(legend, this.note, this.controls, this.behind, this.status, this.list, this.more);
     this.lowered = [];
     this.select(Math.max(0, data.results.findIndex((r) => r.records.length || r.metrics[r.headline])), "");
     const first = this.list.querySelector("details");
