@@ -98,7 +98,8 @@ func compareResults(cmd *cobra.Command, args []string, flags compareFlags) (regr
 	p := term.New(cmd.OutOrStdout())
 	c.Write(p, flags.limit)
 	warned := show.Warnings(cmd.ErrOrStderr(), c.Warnings, true)
-	p.Next("assay", "report", args[0], args[1], "--out", "report.html")
+	// The report takes its first result as the baseline.
+	p.Next("assay", "report", args[1], args[0], "--out", "report.html")
 	return c.Regression, errors.Join(p.Err(), warned)
 }
 

@@ -38,21 +38,25 @@ func Results(a, b *result.Result, options Options) (*Comparison, error) {
 		return nil, refusal(a, b, err)
 	}
 	c.Flips = flips(&c.MetricA, &c.MetricB)
+	var unpairable []result.Warning
 	for i := range alignedA.Metrics {
 		m := &alignedA.Metrics[i]
 		group := isGroup(m, head)
 		if m == head || !group && !m.Main && !options.All {
 			continue
 		}
-		// A metric with nothing to pair has nothing to say.
-		if row, err := pairByID(m, alignedB); err == nil && group {
+		switch row, err := pairByID(m, alignedB); {
+		case err != nil && m.Value != nil && m.Main:
+			unpairable = append(unpairable, result.Warning{Code: "not_compared", Message: fmt.Sprintf("Not compared: %v.", err)})
+		case err != nil:
+		case group:
 			c.Groups = append(c.Groups, row)
-		} else if err == nil {
+		default:
 			c.Metrics = append(c.Metrics, row)
 		}
 	}
 	c.adjust()
-	c.Finding, c.Warnings = c.finding(), c.warnings(a, b)
+	c.Finding, c.Warnings = c.finding(), append(c.warnings(a, b), unpairable...)
 	return c, nil
 }
 
@@ -234,7 +238,9 @@ func (c *Comparison) warnings(a, b *result.Result) []result.Warning {
 		*result.Result
 	}{{c.A.Name, a}, {c.B.Name, b}} {
 		for _, w := range side.Warnings {
-			w.Message = side.name + ": " + w.Message
+			if !same {
+				w.Message = side.name + ": " + w.Message
+			}
 			warnings = append(warnings, w)
 		}
 		if s := side.Standing; s != nil {

@@ -32,46 +32,60 @@ func alignConditions(a, b *result.Result) (alignedA, alignedB *result.Result, er
 	return measureRecords(a, shared), measureRecords(b, shared), nil
 }
 
-// sharedTags returns the tags that pair records within a cluster: those that
-// vary on some side and have a value on both, as the twin does.
-func sharedTags(a, b *result.Result) []string {
-	values := func(r *result.Result) map[string]map[string]bool {
-		all := map[string]map[string]bool{}
-		for i := range r.Records {
-			for key, value := range r.Records[i].Tags {
-				if all[key] == nil {
-					all[key] = map[string]bool{}
-				}
-				all[key][value] = true
+// tagValues holds a set of values for each tag.
+type tagValues map[string]map[string]bool
+
+func valuesOf(r *result.Result) tagValues {
+	all := tagValues{}
+	for i := range r.Records {
+		for key, value := range r.Records[i].Tags {
+			if all[key] == nil {
+				all[key] = map[string]bool{}
 			}
+			all[key][value] = true
 		}
-		return all
 	}
-	mine, theirs := values(a), values(b)
-	var shared []string
-	for _, key := range slices.Sorted(maps.Keys(mine)) {
-		meet := slices.ContainsFunc(slices.Collect(maps.Keys(mine[key])), func(value string) bool { return theirs[key][value] })
-		if key != "slice" && meet && len(mine[key])+len(theirs[key]) > 2 {
-			shared = append(shared, key)
+	return all
+}
+
+// sharedTags returns the tags that pair records within a cluster, with the
+// values found on both sides. They are those that vary on a side, as the twin does.
+func sharedTags(a, b *result.Result) tagValues {
+	shared, theirs := valuesOf(a), valuesOf(b)
+	for key, values := range shared {
+		varies := len(values)+len(theirs[key]) > 2
+		maps.DeleteFunc(values, func(value string, _ bool) bool { return !theirs[key][value] })
+		if key == "slice" || !varies || len(values) == 0 {
+			delete(shared, key)
 		}
 	}
 	return shared
 }
 
-func measureRecords(r *result.Result, pairBy []string) *result.Result {
+// key names a record's item for pairing, and is false if it can have no partner.
+func (shared tagValues) key(record *result.Record) (string, bool) {
+	parts := []string{record.Cluster}
+	for _, tag := range slices.Sorted(maps.Keys(shared)) {
+		if !shared[tag][record.Tags[tag]] {
+			return "", false
+		}
+		if len(shared[tag]) > 1 {
+			parts = append(parts, record.Tags[tag])
+		}
+	}
+	return strings.Join(parts, "|"), true
+}
+
+func measureRecords(r *result.Result, shared tagValues) *result.Result {
 	var order []string
 	passes, deferrals := map[string][]result.Unit{}, map[string][]result.Unit{}
 	for i, record := range r.Records {
-		if record.Status != result.OK {
+		key, pairs := shared.key(&record)
+		if record.Status != result.OK || !pairs {
 			continue
 		}
-		key, slice := []string{record.Cluster}, record.Tags["slice"]
-		for _, tag := range pairBy {
-			key = append(key, record.Tags[tag])
-		}
-		unit := func(yes bool) result.Unit {
-			return result.Verdict(strings.Join(key, "|"), record.Cluster, record.Repeat, yes, i)
-		}
+		slice := record.Tags["slice"]
+		unit := func(yes bool) result.Unit { return result.Verdict(key, record.Cluster, record.Repeat, yes, i) }
 		if passes[slice] == nil {
 			order = append(order, slice)
 		}

@@ -67,11 +67,18 @@ func (c *Comparison) Write(p *term.Printer, mostFlips int) {
 	c.writeSides(p)
 	p.Blank()
 	if c.Items > 0 {
-		p.Text("Paired on %s in %s.%s", result.Plural(c.Items, "item"), result.Plural(c.Clusters, c.Cluster), c.tests())
+		p.Text("Paired on %s.", c.basis())
+	}
+	if c.P != nil && (c.McNemar == nil || c.McNemar.FirstRepeat) {
+		p.Text("Test over %ss: %s.", c.Cluster, pValue(*c.P))
+	}
+	if c.McNemar != nil {
+		p.Text("%s", c.McNemar)
 	}
 	for _, row := range c.Metrics {
 		if row.MetricA.Name == deferredOutcome && row.McNemar != nil {
-			p.Text("%s: %s", row.ID, row.McNemar)
+			p.Text("On %s, with the control right in %s:", row.ID, result.Plural(row.McNemar.Pairs, c.Cluster))
+			p.Item("  ", "%s", row.McNemar)
 		}
 	}
 	c.writeNoise(p)
@@ -126,23 +133,19 @@ func (c *Comparison) writeSides(p *term.Printer) {
 	}
 }
 
-func (c *Comparison) tests() string {
-	var text string
-	if c.P != nil && (c.McNemar == nil || c.McNemar.FirstRepeat) {
-		text = fmt.Sprintf(" Clustered test: %s.", pValue(*c.P))
+func (c *Comparison) basis() string {
+	if c.Items == c.Clusters {
+		return result.Plural(c.Clusters, c.Cluster)
 	}
-	if c.McNemar != nil {
-		text += " " + c.McNemar.String()
-	}
-	return text
+	return result.Plural(c.Items, "item") + " in " + result.Plural(c.Clusters, c.Cluster)
 }
 
 func (m *McNemar) String() string {
 	scope := ""
 	if m.FirstRepeat {
-		scope = " on the first repeat"
+		scope = ", first repeat"
 	}
-	return fmt.Sprintf("Exact McNemar test%s: %d only in A, %d only in B, %s.", scope, m.OnlyA, m.OnlyB, pValue(m.P))
+	return fmt.Sprintf("Exact McNemar%s: %d only in A, %d only in B, %s.", scope, m.OnlyA, m.OnlyB, pValue(m.P))
 }
 
 func pValue(p float64) string {
@@ -155,7 +158,7 @@ func pValue(p float64) string {
 func (c *Comparison) writeNoise(p *term.Printer) {
 	for i, m := range []*result.Metric{&c.MetricA, &c.MetricB} {
 		if n := m.Noise; n != nil {
-			p.Text("Noise floor of %c: %s %s; %d of %s changed between repeats.",
+			p.Text("Noise floor of %c: reruns differ by up to %s %s; %d of %s varied.",
 				'A'+i, strings.TrimPrefix(m.FormatDifference(&n.Floor), "+"), m.DifferenceUnit(), n.Unstable, result.Plural(n.Repeated, "item"))
 		}
 	}

@@ -19,6 +19,9 @@ type Noise struct {
 }
 
 func noiseOf(units []Unit) *Noise {
+	if !slices.ContainsFunc(units, func(u Unit) bool { return u.Repeat != units[0].Repeat }) {
+		return nil
+	}
 	index := map[[2]string]int{}
 	var items [][]float64
 	repeats := map[int]stats.Tally{}

@@ -20,6 +20,14 @@ const (
 	widest = 2.1
 )
 
+// long keeps a simulation out of the mutation checks, which run the tests hundreds of times.
+func long(t *testing.T) {
+	if testing.Short() {
+		t.Skip("simulations are left out with -short")
+	}
+	t.Parallel()
+}
+
 // A layout is a size of study: so many clusters, each of a size drawn by size.
 type layout struct {
 	name     string
@@ -112,7 +120,7 @@ func (s scenario) simulate(l layout) (coverage, width float64) {
 // checkCoverage fails a scenario that falls short by more than the simulation's
 // own error, or whose interval is wider than widest times the ideal.
 func checkCoverage(t *testing.T, layouts []layout, scenarios []scenario) {
-	t.Parallel()
+	long(t)
 	slack := 3 * math.Sqrt(wantCoverage*(1-wantCoverage)/float64(*trials))
 	for _, l := range layouts {
 		lowest, where, mean, wide := 1.0, "", 0.0, 0.0
@@ -236,7 +244,7 @@ func TestCoverageOfAUROC(t *testing.T) {
 
 // Two counts have few enough outcomes to sum their probabilities exactly.
 func TestCoverageOfCounts(t *testing.T) {
-	t.Parallel()
+	long(t)
 	rates := []float64{0.001, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99, 0.999}
 	lowest := func(n int, interval func(a, b Tally) Estimate) float64 {
 		coverage := make([]float64, len(rates)*len(rates))
@@ -274,7 +282,7 @@ func TestCoverageOfCounts(t *testing.T) {
 // These are the worlds that docs/statistics.md says the intervals cannot cope
 // with. The test keeps that warning true.
 func TestCoverageFallsShortWhereTheSampleCannotShowTheTail(t *testing.T) {
-	t.Parallel()
+	long(t)
 	for _, s := range []scenario{
 		{name: "a rate of 0.8, but one collection in ten fails wholly", truth: 0.72, study: func(w world) Estimate {
 			return ClusteredRate(draw(w, func(n float64) Tally { return w.tally(n, w.rate(0.8, 0.01)*w.tally(1, 0.9).K) }))
