@@ -127,6 +127,7 @@ func (b *benchmark) compare(contenders []contender) (usage, error) {
 		if i == 0 {
 			first = median
 		}
+		log.Printf("measured %s:\t%s", c.name, median)
 		fmt.Fprintf(table, "%s\t%s\t%.2f\n", c.name, median, median.cpu/first.cpu)
 	}
 	return first, nil

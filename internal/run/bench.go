@@ -79,7 +79,7 @@ type Attempt struct {
 	Repeat int    `json:"repeat"`
 	// Try counts from 1; the last is the one scored. It is 0 if Abandoned.
 	Try     int             `json:"try"`
-	Started time.Time       `json:"started"`
+	Started time.Time       `json:"started,omitzero"`
 	Seconds float64         `json:"seconds"`
 	Calls   []Call          `json:"calls"`
 	Trace   json.RawMessage `json:"trace,omitempty"`

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"assay/internal/llm"
 	"assay/internal/result"
@@ -63,10 +64,19 @@ func (r *Runner) write(attempts []*Attempt) (*result.Result, error) {
 	if r.journal.lines > 0 {
 		return nil, fmt.Errorf("%s already holds replies; choose another --out", r.dir)
 	}
+	// The run began with its first attempt. If none is dated, when is unknown.
+	var started time.Time
 	for _, attempt := range attempts {
 		if _, err := r.ledger.judge(attempt); err != nil {
 			return nil, err
 		}
+		if !attempt.Started.IsZero() && (started.IsZero() || attempt.Started.Before(started)) {
+			started = attempt.Started
+		}
+	}
+	r.manifest.Started = started
+	if err := writeJSON(filepath.Join(r.dir, ManifestFile), r.manifest); err != nil {
+		return nil, err
 	}
 	for _, attempt := range attempts {
 		if err := r.keep(attempt); err != nil {

@@ -151,6 +151,8 @@ func TestWriteAttemptsMadeElsewhere(t *testing.T) {
 	res := mustLoad(t, dir)
 	want(t, "right", res.Metrics[0].Fraction(), "1/2")
 	want(t, "warnings", warningCodes(res), "partial no_usage")
+	want(t, "start unknown", res.Started.IsZero(), true)
+	want(t, "metrics, with no time or tokens known", len(res.Metrics), 1)
 	_, err = Write(dir, toyJob(2, nil), nil)
 	wantError(t, err, "already holds replies")
 }

@@ -37,7 +37,7 @@ type Manifest struct {
 	AssayVersion  string `json:"assay_version"`
 	// ID is random, and tells this run from another of the same questions.
 	ID      string    `json:"id"`
-	Started time.Time `json:"started"`
+	Started time.Time `json:"started,omitzero"`
 	Subject Subject   `json:"subject"`
 	// Settings are the model's sampling settings; those left unset are absent.
 	Settings      map[string]string `json:"settings"`

@@ -44,7 +44,7 @@ func (l *ledger) result(dir string, m *Manifest) *result.Result {
 	res.Counts.Planned = l.planned(m.Plan)
 	res.Metrics = append([]result.Metric{}, figures.Metrics...)
 	if !m.Subject.IsBaseline() {
-		res.Metrics = append(res.Metrics, l.effortMetrics(records)...)
+		res.Metrics = append(res.Metrics, effortMetrics(records)...)
 	}
 	res.Warnings = append(l.warnings(m, res), figures.Warnings...)
 	res.Usage = l.totals.usage(m.Plan.Price)
@@ -110,7 +110,7 @@ func (t totals) usage(price *Price) *result.Usage {
 }
 
 // effortMetrics gives the time and tokens of an item, over all its attempts, for each slice.
-func (l *ledger) effortMetrics(records []result.Record) []result.Metric {
+func effortMetrics(records []result.Record) []result.Metric {
 	efforts := []struct {
 		name, title, unit string
 		of                func(*result.Record) float64
@@ -118,9 +118,6 @@ func (l *ledger) effortMetrics(records []result.Record) []result.Metric {
 		{"seconds_per_item", "Seconds per item", "seconds", func(r *result.Record) float64 { return r.Seconds }},
 		{"input_tokens_per_item", "Input tokens per item", "tokens", func(r *result.Record) float64 { return float64(r.InputTokens) }},
 		{"output_tokens_per_item", "Output tokens per item", "tokens", func(r *result.Record) float64 { return float64(r.OutputTokens) }},
-	}
-	if l.totals.InputTokens+l.totals.OutputTokens == 0 {
-		efforts = efforts[:1]
 	}
 	bySlice := map[string][]int{}
 	for i := range records {
@@ -131,6 +128,10 @@ func (l *ledger) effortMetrics(records []result.Record) []result.Metric {
 	for _, slice := range slices.Sorted(maps.Keys(bySlice)) {
 		members := bySlice[slice]
 		for _, effort := range efforts {
+			// A total of 0 means that nothing was measured.
+			if !slices.ContainsFunc(members, func(i int) bool { return effort.of(&records[i]) > 0 }) {
+				continue
+			}
 			units := make([]result.Unit, len(members))
 			for u, i := range members {
 				r := &records[i]
