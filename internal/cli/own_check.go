@@ -65,7 +65,7 @@ func printOwnAudit(p *term.Printer, audit *ownbench.Audit, file string, all bool
 		if r.Reason != "" {
 			verdict += ": " + r.Reason
 		}
-		rows = append(rows, []string{r.Record, strconv.Itoa(r.Line), textOrDash(r.Truth), textOrDash(r.Label), verdict})
+		rows = append(rows, []string{r.Record, strconv.Itoa(r.Line), r.Shown, textOrDash(r.Label), verdict})
 	}
 	if len(rows) > 0 {
 		p.Blank()

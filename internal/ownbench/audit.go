@@ -40,6 +40,8 @@ type CheckedRecord struct {
 	Label   *string `json:"label"`
 	Verdict Verdict `json:"verdict"`
 	Reason  string  `json:"reason,omitempty"`
+	// Shown is the truth as a prompt shows it, or a dash.
+	Shown string `json:"-"`
 }
 
 // Audit compares each label on file with its truth, and proves the bench as a run would.
@@ -72,7 +74,7 @@ func (s *Source) Audit() (*Audit, error) {
 }
 
 func (s *Source) check(r record, w wording) (CheckedRecord, error) {
-	checked := CheckedRecord{Record: r.name, Line: r.row.Line, Verdict: Unlabelled}
+	checked := CheckedRecord{Record: r.name, Line: r.row.Line, Verdict: Unlabelled, Shown: "-"}
 	filed, unreadable := s.labelIn(r, s.table.label)
 	if cell, ok := errors.AsType[cellError](unreadable); ok {
 		return checked, cell.error
@@ -84,7 +86,10 @@ func (s *Source) check(r record, w wording) (CheckedRecord, error) {
 		checked.Verdict, checked.Reason = Unclassifiable, r.whyNot.Error()
 		return checked, nil
 	}
-	checked.Truth = &r.truth
+	checked.Truth, checked.Shown = &r.truth, r.truth
+	if s.answers.numbers != nil {
+		checked.Shown = w.written(formula.Decimal(formula.Round(rat(r.truth), w.Decimals)))
+	}
 	switch {
 	case unreadable != nil:
 		checked.Verdict, checked.Reason = Mismatch, unreadable.Error()

@@ -101,11 +101,28 @@ func parseSpec(path string, data []byte) (*spec, error) {
 	}
 	s.Name = cmp.Or(s.Name, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
 	s.Noun = cmp.Or(s.Noun, "record")
+	s.refuseTags(data)
 	s.checkRequired()
 	s.checkTableOptions()
 	s.checkLabels()
 	s.checkWording()
 	return s, s.err()
+}
+
+// refuseTags finds a formula that begins with !, which YAML drops, turning the rule on its head.
+func (s *spec) refuseTags(raw []byte) {
+	decoded, _ := text.Decode(raw)
+	lines := strings.Split(string(decoded), "\n")
+	for _, top := range s.document.Root.Content {
+		for _, node := range append([]*yaml.Node{top}, top.Content...) {
+			if node.Line < 1 || node.Line > len(lines) || node.Kind != yaml.ScalarNode {
+				continue
+			}
+			if line := []rune(lines[node.Line-1]); 0 < node.Column && node.Column <= len(line) && line[node.Column-1] == '!' {
+				s.problems = append(s.problems, text.Place{File: s.document.File, Line: node.Line}.Errorf("YAML takes a leading ! for a tag; write not, or put the value in quotes"))
+			}
+		}
+	}
 }
 
 func (s *spec) checkRequired() {
@@ -161,7 +178,9 @@ func (s *spec) checkLabels() {
 	}
 	if s.Labels == nil && s.Truth.Kind == yaml.MappingNode {
 		for i := 0; i < len(s.Truth.Content); i += 2 {
-			s.Labels = append(s.Labels, s.Truth.Content[i].Value)
+			if name := s.Truth.Content[i].Value; !slices.Contains(s.Labels, name) {
+				s.Labels = append(s.Labels, name)
+			}
 		}
 	}
 	if len(s.Labels) < 2 || len(s.Labels) > maxLabels {

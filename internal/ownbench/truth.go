@@ -70,21 +70,19 @@ func (s *spec) parseTruth(sheets []*table.Sheet) *truth {
 func (s *spec) parseConditions(t *truth) {
 	for i := 0; i+1 < len(s.Truth.Content); i += 2 {
 		key, condition := s.Truth.Content[i], s.Truth.Content[i+1]
-		c := step{place: text.Place{File: s.document.File, Line: key.Line}}
+		c := step{place: text.Place{File: s.document.File, Line: key.Line}, label: key.Value}
 		fail := func(format string, args ...any) { s.problems = append(s.problems, c.place.Errorf(format, args...)) }
 		switch word := strings.ToLower(strings.TrimSpace(condition.Value)); {
 		case !slices.Contains(s.Labels, key.Value):
 			fail("%s is not one of the labels; %s", text.Quote(key.Value), text.Suggest(key.Value, s.Labels))
 		case condition.Kind != yaml.ScalarNode || word == "":
 			fail("%s needs a condition, such as score < 10, or the word otherwise", text.Quote(key.Value))
-		case strings.HasPrefix(condition.Tag, "!") && !strings.HasPrefix(condition.Tag, "!!"):
-			fail("YAML takes a leading ! for a tag; write not, or put the condition in quotes")
 		case word != "otherwise" && word != "else":
 			c.formula = s.parseStep(condition.Value, "truth", key.Value).formula
 		case i+2 < len(s.Truth.Content):
 			fail("%s must come last, since no condition after it would be tried", word)
 		}
-		c.label, t.conditions = key.Value, append(t.conditions, c)
+		t.conditions = append(t.conditions, c)
 	}
 }
 

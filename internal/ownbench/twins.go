@@ -122,9 +122,7 @@ func (s *Source) wrongNumber(truth *big.Rat, decimals int, random *rand.Rand) (w
 		}
 	}
 	// A round total gets a round wrong one.
-	if correct.IsInt() {
-		decimals = 0
-	}
+	decimals, _ = correct.FloatPrec()
 	shift := new(big.Rat).Mul(truth, big.NewRat(int64(5+random.Uint64()%21), 100))
 	if shift.Sign() == 0 {
 		shift.SetInt64(1)

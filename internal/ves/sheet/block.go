@@ -75,10 +75,10 @@ func (r *reader) readSheet(sheet *table.Sheet) ([]*draft, error) {
 	case len(drafts) > 0 && fieldData != nil:
 		r.warn("field_data_skipped", fieldData.header[0].cell.Place(), "the table that begins here was skipped, since it holds field readings, not layers")
 	case fieldData != nil:
-		return nil, noModelError{fieldData.headerRow.Errorf("these are field readings (apparent resistivity against electrode spacing), not a layer model; " +
-			"invert them first, for example with IPI2Win or WinResist, and check the layers that result. If the rows are layers after all, say so with --column resistivity=HEADER"), true}
+		return nil, noModelError{fieldData: true, error: fieldData.headerRow.Errorf("these are field readings (apparent resistivity against electrode spacing), not a layer model; " +
+			"invert them first, for example with IPI2Win or WinResist, and check the layers that result. If the rows are layers after all, say so with --column resistivity=HEADER")}
 	case len(drafts) == 0:
-		return nil, noModelError{error: blocks[0].headerRow.Errorf("there are no layers under this header")}
+		return nil, noModelError{hasHeader: true, error: blocks[0].headerRow.Errorf("there are no layers under this header")}
 	}
 	return drafts, nil
 }

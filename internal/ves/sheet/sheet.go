@@ -123,7 +123,7 @@ func (r *reader) warn(code, place, format string, args ...any) {
 // A noModelError says why a sheet holds no layers, which in a workbook need not be a fault.
 type noModelError struct {
 	error
-	fieldData bool
+	fieldData, hasHeader bool
 }
 
 func (r *reader) readSheets(sheets []*table.Sheet, wanted []string) ([]*draft, error) {
@@ -142,7 +142,7 @@ func (r *reader) readSheets(sheets []*table.Sheet, wanted []string) ([]*draft, e
 		case skip && noModel.fieldData:
 			r.warn("sheet_skipped", sheet.Place(), "skipped, since it holds field readings, not layers")
 			refusal = err
-		case skip && slices.ContainsFunc(sheet.Rows, hasNumber):
+		case skip && (noModel.hasHeader || slices.ContainsFunc(sheet.Rows, hasNumber)):
 			r.warn("sheet_skipped", sheet.Place(), "skipped, since no table of layers was found in it")
 			refusal = err
 		case skip && refusal == nil:
