@@ -10,8 +10,8 @@ import (
 	"assay/internal/winding/submission"
 )
 
-// slip returns 0, or with the given chance 1 or -1.
-func slip(rng *rand.Rand, chance float64) float64 {
+// Slip returns 0, or with the given chance 1 or -1.
+func Slip(rng *rand.Rand, chance float64) float64 {
 	if draw := rng.Float64(); draw < chance/2 {
 		return -1
 	} else if draw < chance {
@@ -37,7 +37,7 @@ func (s *Scroll) Generator() *submission.Nodes {
 	nodes := &submission.Nodes{Name: "synthetic-generator", Conf: make([]float64, s.Nodes)}
 	nodes.Points, nodes.Winding = s.scatter(rng, s.Nodes)
 	for i, turn := range nodes.Winding {
-		off := slip(rng, s.ErrorRate)
+		off := Slip(rng, s.ErrorRate)
 		nodes.Winding[i] = math.Floor(turn) + off
 		nodes.Conf[i] = stored(min(max(0.7-0.25*math.Abs(off)+0.15*rng.NormFloat64(), 0), 1))
 	}
@@ -57,7 +57,7 @@ func (s *Scroll) Solver() *submission.Nodes {
 	for i, p := range joined {
 		for _, onward := range []float64{0.01, 1} {
 			if j, _ := tree.Nearest(s.At(turns[i]+onward, p[2]), Pitch); j >= 0 && j != i {
-				delta := math.Floor(turns[i]) - math.Floor(turns[j]) + slip(rng, s.ErrorRate)
+				delta := math.Floor(turns[i]) - math.Floor(turns[j]) + Slip(rng, s.ErrorRate)
 				nodes.Edges = append(nodes.Edges, submission.Edge{I: int32(i), J: int32(j), Delta: delta, Weight: 1})
 			}
 		}
@@ -74,7 +74,7 @@ func (s *Scroll) Ladders() *vc3d.File {
 		points, windings := make([]spatial.Point, s.Windings()), make([]float64, s.Windings())
 		for rung := range points {
 			if points[rung] = storedPoint(s.At(angle+float64(rung), z)); rung > 0 {
-				windings[rung] = windings[rung-1] + 1 + slip(rng, s.ErrorRate)
+				windings[rung] = windings[rung-1] + 1 + Slip(rng, s.ErrorRate)
 			}
 		}
 		file.Add(vc3d.Collection{ID: fmt.Sprint(c + 1), Name: fmt.Sprintf("ray %d", c+1), Color: orange}, points, windings)
