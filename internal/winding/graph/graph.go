@@ -5,6 +5,7 @@ package graph
 
 import (
 	"math"
+	"slices"
 
 	"assay/internal/winding/submission"
 )
@@ -56,22 +57,32 @@ func Forest(n int, edges []submission.Edge) []float64 {
 
 // Components returns the number of connected components, lone nodes included.
 func Components(n int, edges []submission.Edge) int {
-	_, components := walk(n, edges)
-	return components
+	if n == 0 {
+		return 0
+	}
+	return int(slices.Max(Labels(n, edges))) + 1
 }
 
-func walk(n int, edges []submission.Edge) (winding []float64, components int) {
+// Labels returns each node's component, numbered from 0 in order of their lowest nodes.
+func Labels(n int, edges []submission.Edge) []int32 {
+	_, component := walk(n, edges)
+	return component
+}
+
+func walk(n int, edges []submission.Edge) (winding []float64, component []int32) {
 	first, touching := incidence(n, edges)
-	winding = make([]float64, n)
+	winding, component = make([]float64, n), make([]int32, n)
+	label := int32(-1)
 	seen, queue := make([]bool, n), make([]int32, 0, n)
 	for root := range seen {
 		if seen[root] {
 			continue
 		}
-		components++
+		label++
 		seen[root], queue = true, append(queue[:0], int32(root))
 		for head := 0; head < len(queue); head++ {
 			node := queue[head]
+			component[node] = label
 			for _, index := range touching[first[node]:first[node+1]] {
 				e := edges[index]
 				other, step := e.J, -e.Delta
@@ -84,7 +95,7 @@ func walk(n int, edges []submission.Edge) (winding []float64, components int) {
 			}
 		}
 	}
-	return winding, components
+	return winding, component
 }
 
 // incidence lists the edges at node i as touching[first[i]:first[i+1]].
