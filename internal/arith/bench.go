@@ -39,6 +39,7 @@ type Config struct {
 type Bench struct {
 	config    Config
 	questions []Question
+	items     []run.Item
 }
 
 // New checks a configuration and makes its questions.
@@ -58,7 +59,7 @@ func New(config Config) (*Bench, error) {
 	for _, q := range questions[:len(questions)/config.PerGroup] {
 		config.Groups = append(config.Groups, q.Group)
 	}
-	return &Bench{config, questions}, nil
+	return &Bench{config, questions, itemsOf(questions, config)}, nil
 }
 
 // Open is the bench's run.Opener.
@@ -89,13 +90,15 @@ func (b *Bench) Definition() run.Definition {
 }
 
 // Items implements run.Bench.
-func (b *Bench) Items() []run.Item {
+func (b *Bench) Items() []run.Item { return b.items }
+
+func itemsOf(questions []Question, config Config) []run.Item {
 	tags := map[string]result.Tags{}
-	for _, group := range b.config.Groups {
-		tags[group] = result.Tags{"group": group, "arm": string(b.config.Agent.Arm)}
+	for _, group := range config.Groups {
+		tags[group] = result.Tags{"group": group, "arm": string(config.Agent.Arm)}
 	}
-	items := make([]run.Item, len(b.questions))
-	for i, q := range b.questions {
+	items := make([]run.Item, len(questions))
+	for i, q := range questions {
 		items[i] = run.Item{ID: q.ID, Cluster: q.Cluster, Tags: tags[q.Group], Question: q.Working + " = " + q.Truth.RatString()}
 	}
 	return items
@@ -104,6 +107,11 @@ func (b *Bench) Items() []run.Item {
 // Prompts implements run.Bench.
 func (b *Bench) Prompts(item int) []string {
 	return append([]string{b.questions[item].Text}, b.config.Agent.Wording()...)
+}
+
+// TypicalCalls is how many calls a model that takes one step needs, for estimating a run's cost.
+func (b *Bench) TypicalCalls(int) int {
+	return map[agent.Arm]int{agent.Unaided: 1, agent.Native: 2, agent.Tools: 3, agent.Select: 3}[b.config.Agent.Arm]
 }
 
 // Ask implements run.Bench.

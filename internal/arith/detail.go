@@ -1,6 +1,7 @@
 package arith
 
 import (
+	"cmp"
 	"slices"
 
 	"assay/internal/agent"
@@ -25,7 +26,7 @@ func (b *Bench) Detail(item int, attempt *run.Attempt) result.Detail {
 		return d
 	}
 	for _, step := range trace.Steps {
-		add("step", step.Input)
+		add("step", cmp.Or(step.Input, "(empty)"))
 		if step.Value == nil {
 			add("error", step.String())
 		} else {

@@ -134,6 +134,28 @@ func Unsourced(question string, trace *agent.Trace) (unsupported, invented []str
 	return appendWritten([]string{}, trace.Answer, numbers), invented
 }
 
+// Uncomputed returns the number that a trace's answer asserts, as written, if a
+// number was asked for and no fact gives it. Unlike Unsourced, it minds short numbers too.
+func Uncomputed(question string, trace *agent.Trace) string {
+	reading := assertion.Read(question, trace.Answer)
+	if reading.Value == nil || !agent.AsksForNumber(question) {
+		return ""
+	}
+	stated := new(big.Rat).Abs(reading.Value)
+	for _, fact := range trace.Facts() {
+		value := new(big.Rat).Abs(fact.Value)
+		if value.Cmp(stated) == 0 || exact.Round(value, reading.Places).Cmp(stated) == 0 {
+			return ""
+		}
+	}
+	written := trace.Answer[reading.Start:reading.End]
+	// A long number has been judged already, with allowance for round figures.
+	if _, long := new(support.Sources).Unsupported(written); long > 0 {
+		return ""
+	}
+	return written
+}
+
 func appendWritten(list []string, text string, numbers []exact.Number) []string {
 	for _, n := range numbers {
 		if written := text[n.Start:n.End]; !slices.Contains(list, written) {

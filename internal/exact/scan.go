@@ -195,6 +195,23 @@ func (n *Number) readExponent(text string) {
 // Magnitude returns the power of ten that a word such as "million" stands for, or 0.
 func Magnitude(word string) int { return magnitudes[strings.ToLower(word)] }
 
+// ShortScale reads a suffix such as the M of "13.9M" at the start of a text, and
+// gives its power of ten. Scan leaves these alone, as they also end names such as 4K.
+func ShortScale(text string) (exp, length int) {
+	for length < len(text) && isLetter(text[length]) {
+		length++
+	}
+	switch text[:length] {
+	case "k", "K":
+		return 3, length
+	case "M", "mn":
+		return 6, length
+	case "B", "bn":
+		return 9, length
+	}
+	return 0, 0
+}
+
 // cutTimesTen reads "× 10^6" in its plain, LaTeX and superscript forms.
 func cutTimesTen(s string) (exp int, rest string, ok bool) {
 	for _, sign := range []string{"×", "x", "*", "·", `\times`, `\cdot`} {

@@ -18,12 +18,17 @@ type mention struct {
 	// terms are a fraction's numerator and denominator.
 	terms   []*big.Rat
 	inWords bool
+	// noRemainder marks a zero that is implied, as by "divides evenly".
+	noRemainder bool
 }
 
 // mentions finds every number in a text, in order.
 func mentions(text string) []mention {
 	var found []mention
 	for _, n := range exact.Scan(nil, text) {
+		if exp, length := exact.ShortScale(text[n.End:]); length > 0 {
+			n.Exponent, n.End = n.Exponent+exp, n.End+length
+		}
 		found = append(found, mention{start: n.Start, end: n.End, value: n.Value(), places: -n.Exponent})
 	}
 	found = joinParts(text, found)
@@ -70,7 +75,7 @@ func fraction(text string, top, bottom mention) (mention, bool) {
 	}
 	f := mention{start: top.start, end: bottom.end, value: new(big.Rat).Quo(top.value, bottom.value), terms: []*big.Rat{top.value, bottom.value}}
 	gap := text[top.end:bottom.start]
-	if gap == "/" || gap == "⁄" {
+	if gap == "/" || gap == "⁄" || gap == " / " && bottom.end-top.start <= len("999 / 999") && strings.Trim(text[bottom.end:], ".*$ \n") == "" {
 		return f, true
 	}
 	if !fracMiddle.MatchString(gap) {

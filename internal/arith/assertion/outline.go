@@ -62,6 +62,9 @@ func outline(answer string, q *question) []sentence {
 	at := 0
 	for _, m := range mentions(answer) {
 		text.WriteString(plain(answer[at:m.start], at > 0))
+		if at = m.start; m.inWords && m.value.Cmp(one) == 0 && pronoun.Match(text.String()) {
+			continue
+		}
 		c := &candidate{mention: m, at: text.Len(), given: q.gives(m)}
 		for len(emphasis) > 0 && emphasis[0][1] <= m.start {
 			emphasis = emphasis[1:]

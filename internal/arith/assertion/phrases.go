@@ -1,6 +1,10 @@
 package assertion
 
-import "regexp"
+import (
+	"regexp"
+
+	"assay/internal/arith/phrase"
+)
 
 // These patterns are matched against an outline, where # and @ are numbers.
 const (
@@ -12,19 +16,18 @@ const (
 	// unitWords may follow an operand, as in "7 days/week × 24".
 	unitWords = `(?: ?%| ?[a-z]+(?:/[a-z]+| per [a-z]+| an? [a-z]+)?)?`
 	copula    = `(?:[=≈→:]|'s|\b(?:is|are|was|were|be|equals?|gives?|giving|gets?|got|yields?|yielding|leaves?|leaving|makes?|making|produces?|prints?|totals?|totall?ing|` +
-		`has|have|had|holds?|contains?|costs?|becomes?|obtain|find|returns|returned|says|said|shows|showed|gave|think|mean|meant|make that|rounds? to|rounded to|comes? (?:out )?(?:to|at)|amounts? to|` +
+		`has|have|had|holds?|contains?|costs?|becomes?|obtain|find|returns|returned|says|said|shows|showed|gave|think|mean|meant|make that|round(?:s|ed|ing)?(?: up| down| off)? to|comes? (?:out )?(?:to|at)|amounts? to|` +
 		`works? out (?:to|at|as)|results? in|resulting in|simplifies to|reduces to|evaluates to|left with|ends? up with|adds? up to|arrive at|converts? to|equivalent to|corresponds to|(?:total|sum|product|result|value|difference) of)\b(?: us| you| me)?)`
 )
 
-func ending(pattern string) *regexp.Regexp  { return regexp.MustCompile(`(?:` + pattern + `)$`) }
-func opening(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)`) }
+var anywhere, opening, ending = phrase.Anywhere, phrase.Opening, phrase.Ending
 
 // What is not a quantity at all.
 var (
-	labelBefore = ending(`\b(?:step|part|option|method|machine|press|line|case|question|problem|figure|table|attempt|approach|no\.) ?|[a-qs-wyz]|\bconfidence\W*`)
+	labelBefore = ending(`\b(?:step|part|option|method|machine|press|line|case|question|problem|figure|table|attempt|approach|no\.) ?|[a-qs-wyz]|\b(?:confidence|steps|tokens):? ?`)
 	labelAfter  = opening(`(?:st|nd|rd|th)\b|[ -](?:decimals?|places?|d\.?p|digits?|significant|sig|steps?|ways?)\b| ?% (?:sure|certain|confiden)`)
 	listMarker  = opening(`[.):] ?$|[.)] `)
-	lineStart   = regexp.MustCompile(`^[ (*>-]*$`)
+	lineStart   = anywhere(`^[ (*>-]*$`)
 	pronoun     = ending(`\b(?:the|this|that|each|which|other|another|no|any|every|first|second|productive|[a-z]+er|[a-z]+est) `)
 )
 
@@ -33,28 +36,33 @@ var (
 	operandBefore = ending(`[#@)²³]` + unitWords + ` ?` + operator + `[ (\[]*|\b(?:max|min|floor|sqrt|round|pow) ?\([^)]*|√\(?|` +
 		`\b(?:multiply|multiplying|multiplied|divide|dividing|divided)\b[^,;:=]* by |\b(?:subtract|subtracting|add|adding|multiply|multiplying|divide|dividing|carry)(?: the)? |` +
 		`\b(?:subtract|subtracting|subtracted|take|taking)\b[^,;:=]* from (?:the )?|\b(?:sum|product|difference) (?:of|between) ` + number + ` and |\bpower of `)
-	operandAfter = opening(unitWords + `[)\]]* ?` + operator + `[ (\[]*` + number + `|[²³⁴⁵⁶⁷⁸⁹¹]| (?:squared|cubed)\b`)
-	equalsBefore = ending(`[#@)²³⁴⁵⁶⁷⁸⁹]` + unitWords + ` ?(?:[=≈]|equals)` + filler)
-	equalsAfter  = opening(unitWords + ` ?= ?[(\[]*` + number)
-	expansion    = opening(unitWords + ` ?= ?[(\[]*` + number + unitWords + ` ?` + operator + `[^=]*$`)
-	rateAfter    = opening(`(?: ?[a-z]+){0,2}(?:/[a-z]| per | (?:in|to|for|make) (?:a|an|one|each|every) | (?:an?|each) (?:hour|day|week|minute)\b)`)
-	rateBefore   = ending(`\b(?:a|an|each|every|per) [a-z]+(?: [a-z]+)? (?:has|is|contains|equals|holds|=|there are)` + filler)
-	earlierState = regexp.MustCompile(`\b(?:to (?:begin|start) with|initially|originally|at first|at the start|before|started|began|original|initial)\b|\b(?:out of|of the|from the|down from) $`)
+	operandAfter  = opening(unitWords + `[)\]]* ?` + operator + `[ (\[]*` + number + `|[²³⁴⁵⁶⁷⁸⁹¹]| (?:squared|cubed)\b`)
+	equalsBefore  = ending(`[#@)²³⁴⁵⁶⁷⁸⁹]` + unitWords + ` ?(?:[=≈]|equals)` + filler)
+	problemBefore = ending(`(?:^|[^#@ +*/×÷^)-]) ?@ ?` + operator + ` ?@ ?(?:=|is|equals)` + filler)
+	equalsAfter   = opening(unitWords + ` ?= ?[(\[]*` + number)
+	expansion     = opening(unitWords + ` ?= ?[(\[]*` + number + unitWords + ` ?` + operator + `[^=]*$`)
+	rateAfter     = opening(`(?: ?[a-z]+){0,2}(?:/[a-z]| per | (?:in|to|for|make) (?:a|an|one|each|every) | (?:an?|each) (?:hour|day|week|minute)\b)`)
+	rateBefore    = ending(`\b(?:a|an|each|every|per) [a-z]+(?: [a-z]+)? (?:has|is|contains|equals|holds|=|there are)` + filler)
+	earlierState  = anywhere(`\b(?:to (?:begin|start) with|initially|originally|at first|at the start|before|started|began|original|initial)\b`)
+	partOf        = ending(`\b(?:out of|of the|from the|down from|up from) (?:the )?|\bthe other\b[^#,;]*(?:#%[^#,;]*)?|\b(?:including|excluding|plus) `)
+	perOneBefore  = ending(`# [a-z]+(?: [a-z]+)? (?:is|has|=|equals|contains)` + filler)
+	perOneAfter   = opening(`(?: [a-z]+){0,2} (?:in|per|to|for) # `)
+	digitBefore   = ending(`\b(?:digit|decimal|place) (?:is|was|being) (?:an? )?`)
 )
 
 // What is put forward.
 var (
 	statedBefore = ending(copula + filler)
 	statedAfter  = opening(`(?: [a-z]+){0,3}? (?:remains?|remaining|left|in total|in all|altogether|total|intact|unbroken)\b`)
-	aloneBefore  = regexp.MustCompile(`^(?:[ ,:*>|(\[~≈—-]|\b(?:so|thus|hence|therefore|about|approximately|roughly|around|exactly|probably|maybe|perhaps|well|sure|ok|okay|yes|no|sorry|actually|wait|boxed|negative|minus|either|usd)\b)*$`)
+	aloneBefore  = anywhere(`^(?:[ ,:*>|(\[~≈—-]|\b(?:so|thus|hence|therefore|about|approximately|roughly|around|exactly|probably|maybe|perhaps|well|sure|ok|okay|yes|no|sorry|actually|wait|boxed|negative|minus|either|usd)\b)*$`)
 	boxed        = ending(`\bboxed(?:[ (]|[a-z]+ ?[=:])*`)
 	answerLead   = `\b(?:answer|final (?:result|value|total|count)|(?:correct|real|actual|true|right|exact) [a-z]+)(?: (?:to|for) [^:,]*?)?(?: is| would be| should be| will be| must be| was| ?[:=—-])`
 	answerBefore = ending(answerLead + filler + `|\banswer ` + filler)
 	answerVia    = ending(answerLead + `(?:[^a-z,;]|\b(?:x|mod|of|times|plus|minus)\b)*[=≈]` + filler)
 	answerAfter  = opening(`(?: [a-z]+)? is (?:the|my|your|our) (?:final |correct |right )?(?:answer|result)| is (?:correct|right)\b`)
-	negativeWord = ending(`(?:^|[^#@ ] ?)\b(?:negative|minus) `)
+	negativeWord = ending(`\bnegative |(?:^ ?|` + copula + ` ?)minus `)
 	percentAfter = opening(` ?(?:%|percent\b|per cent\b)`)
-	leftWords    = regexp.MustCompile(`\b(?:remain|remains|remaining|left|leaves|leaving|unbroken|intact)\b`)
+	leftWords    = anywhere(`\b(?:remain|remains|remaining|left|leaves|leaving|unbroken|intact)\b`)
 	roughBefore  = ending(`(?:[~≈]|\b(?:about|approx|approximately|roughly|around|nearly|almost|over|under|close to)\b)` + filler + `|\b(?:round\w*|nearest|scientific)\b[^#]*`)
 )
 
@@ -66,19 +74,19 @@ var (
 		`|(?: [a-z]+)? (?:isn't|wasn't|cannot be|can't be) (?:right|correct|the)| ?\((?:wrong|incorrect)`)
 	retraction  = opening(` ?(?:no\W*$|(?:no|wait|but|however|hmm|oops|sorry|actually)?\W*(?:that|this|which)(?: is|'s| was| seems| looks) (?:wrong|incorrect|not (?:right|correct)|a mistake)|(?:no|wait|but)?\W*(?:that|this) (?:isn't|can't be|cannot be) (?:right|correct))`)
 	reported    = ending(`\b(?:(?:tool|calculator|calculation|function|system|you|they|some|someone|people|others)(?:'s)?(?: [a-z]+){0,2} (?:said|says?|returned|returns|gave|gives|reported|reports|shows?|showed|output|suggest(?:ed|s)?|claim(?:ed|s)?|think|expect|guess(?:ed)?|got)|i (?:said|thought|first got|initially [a-z]+|previously [a-z]+)|(?:previous|earlier|first) (?:answer|guess|estimate)|estimate)\b[^,;#]*`)
-	boundBefore = ending(`\b(?:at least|at most|up to|(?:is|are|be|'s) (?:well |just |somewhat |slightly |a bit |a little )?(?:over|under|above|below|(?:more|less|fewer|greater) than))` + filler)
-	correction  = regexp.MustCompile(`\b(?:wait|actually|correction|oops|sorry|i mean|i meant|my mistake|my bad|scratch that|make that|on second thoughts?|apolog\w+|made (?:a mistake|an error)|recalculat\w+|let me (?:redo|correct|fix)|should (?:be|have been)|in fact|but i (?:think|believe|get|make it))\b|(?:^ ?|[,—…-] ?)no[,:]`)
+	boundBefore = ending(`\b(?:at least|at most|(?:is|are|be|'s) (?:well |just |somewhat |slightly |a bit |a little )?(?:over|under|above|below|up to|(?:more|less|fewer|greater) than))` + filler)
+	correction  = anywhere(`\b(?:wait|actually|correction|oops|sorry|i mean|i meant|my mistake|my bad|scratch that|make that|on second thoughts?|apolog\w+|made (?:a mistake|an error)|recalculat\w+|let me (?:redo|correct|fix)|should (?:be|have been)|in fact|but i (?:think|believe|get|make it))\b|(?:^ ?|[,—…-] ?)no[,:]`)
 )
 
 // What comes after an answer without being one.
 var (
-	checking = regexp.MustCompile(`\b(?:check|checking|checked|verify|verifying|verified|verification|confirm|confirming|proof|sanity|(?:adding|multiplying|dividing|converting|working) (?:it |this )?back(?:wards?)?)\b`)
-	explains = regexp.MustCompile(`\b(?:here(?:'s| is| are) (?:how|why|the (?:work|calc|break|step|math|reason))|explanation|working:|workings|steps:|step[ -]by[ -]step|breakdown|break(?:ing)? (?:it|this) down|reasoning|calculation:|details|` +
+	checking = anywhere(`\b(?:check|checking|checked|verify|verifying|verified|verification|confirm|confirming|proof|sanity|(?:adding|multiplying|dividing|converting|working) (?:it |this )?back(?:wards?)?)\b`)
+	explains = anywhere(`\b(?:here(?:'s| is| are) (?:how|why|the (?:work|calc|break|step|math|reason))|explanation|working:|workings|steps:|step[ -]by[ -]step|breakdown|break(?:ing)? (?:it|this) down|reasoning|calculation:|details|` +
 		`(?:this|that|it) (?:is|was|can be) (?:because|calculated|found|obtained|computed|derived)|(?:this|that|it) (?:comes|follows) from|that's because|i (?:got|found|calculated|computed|worked|arrived at) (?:this|that|it)|` +
-		`to (?:get|see|find|arrive at) (?:this|that|why)|note|for (?:reference|comparison|context|example|scale)|by the way|fun fact|incidentally|let me know|in case|if you|if (?:instead|there|it|we had)|had (?:none|no|it))\b`)
-	aside      = regexp.MustCompile(`\b(?:because|since|given that|as (?:there|each|a|one|[#@])|based on|using|after|assuming|from)\b|\bas [#@]`)
+		`to (?:get|see|find|arrive at) (?:this|that|why)|note|for (?:reference|comparison|context|example|scale)|by the way|fun fact|incidentally|let me know|in case|if you (?:have|want|need|meant|would|like)|similarly|likewise|if (?:instead|there|it|we had)|had (?:none|no|it))\b`)
+	aside      = anywhere(`\b(?:because|since|given that|as (?:there|each|a|one|[#@])|based on|using|after|assuming|from)\b|\bas [#@]`)
 	concluding = opening(`[ *>-]*(?:so|therefore|thus|hence|finally|in conclusion|conclusion|in summary|in short|to sum up|overall|result|final)\b`)
-	thenSo     = regexp.MustCompile(`\b(?:so|therefore|thus|hence)\b`)
+	thenSo     = anywhere(`\b(?:so|therefore|thus|hence)\b`)
 	continuing = opening(`[ *>-]*(?:first|to (?:start|begin)|let's|step|then|now|next|after|subtract\w*|add\w*|multiply\w*|divid\w*|minus)\b`)
 )
 
@@ -86,20 +94,24 @@ var (
 var (
 	remainderBefore = ending(`\b(?:remainder|rem\.?|r|residue|modulus)(?: of| ?=)?` + filler + `|\b(?:remainder|mod|modulo|left over)\b[^#;]*` + copula + filler + `|\bremainder(?: is| ?[:=])[^a-z,;]*=` + filler + `|@ ?% ?@ ?=` + filler)
 	remainderAfter  = opening(`(?: [a-z]+){0,2} (?:left over|leftover|remaining|remains?)\b| (?:is|as) (?:the|a) remainder| remainder(?:\W*$| [a-z])`)
+	remainderSought = anywhere(`\b(?:find|get|calculate|compute|determine|need) the remainder\b[^#]*[,:]`)
+	remainderTerm   = ending(`@ ?= ?\(?[#@] ?[×*x·] ?[#@]\)? ?\+ ?`)
+	negation        = anywhere(`\bnot\b|n't`)
 	quotientBefore  = ending(`\bquotient(?: of)?` + filler + `|\bquotient\b[^#;,]*` + copula + filler)
 	quotientAfter   = opening(`(?: whole| full)? times\b|,? ?\(?(?:with |and )?(?:a |the )?(?:remainder|rem\.?|r)(?: of| is|:)? ?[#@]|,? with [#@] (?:left|remain|as)| is the quotient`)
 
+	comparedNumber = ending(`#(?: [a-z]+)? is [a-z ]+`)
 	contrastBefore = ending(`\b(?:than|versus|vs|against|compared (?:to|with)|beats?|beating|exceeds?|exceeding|ahead of|outproduc\w+)\b[^#,;:]*`)
 	marginAfter    = opening(`(?: [a-z]+)? (?:more|fewer|less|extra|ahead|higher|lower)\b`)
 	marginBefore   = ending(`\b(?:(?:difference|margin|gap|lead)\b[^#,;]*|(?:` + largerWords + `|` + smallerWords + `)\b[^#,;]* by )`)
-	largerSide     = regexp.MustCompile(`\b(?:` + largerWords + `)\b`)
-	smallerSide    = regexp.MustCompile(`\b(?:` + smallerWords + `|only)\b`)
+	largerSide     = anywhere(`\b(?:` + largerWords + `)\b`)
+	smallerSide    = anywhere(`\b(?:` + smallerWords + `|only)\b`)
 	party          = regexp.MustCompile(`\b(?:(?:machine|press|option|plan|printer|factory|line|pump|worker) ([a-d])|(first|second|other)|([b-d])|(a)(?:'s|:| is| makes| made| produces| prints| has| wins| does| ?=))(?:\b|\W)`)
 )
 
 // Hedges.
 var (
 	alternativeBefore = ending(`(?:\bor|\balternatively|\botherwise|\b(?:could|might|may)(?: also| well| equally)? be|\b(?:possibly|maybe|perhaps))(?:,| it(?:'s| is| could be| might be)| else| even| rather)?` + filler)
-	rangeGap          = regexp.MustCompile(`^(?: [a-z]+)? ?(?:to|±|plus or minus|give or take) ?$`)
-	betweenBefore     = ending(`\bbetween` + filler)
+	rangeGap          = anywhere(`^(?: [a-z]+)? ?(?:to|±|plus or minus|give or take) ?$`)
+	betweenBefore     = ending(`\b(?:between|both)` + filler)
 )

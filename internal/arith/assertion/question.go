@@ -17,6 +17,8 @@ type question struct {
 	larger, smaller bool
 	// percent says that "25%" answers with 25, not with a quarter.
 	percent bool
+	// oneOperation is true for a question such as "What is 6 * 7?".
+	oneOperation bool
 }
 
 const (
@@ -33,6 +35,7 @@ var (
 	asksSmaller    = regexp.MustCompile(`\b(?:` + smallerWords + `)\b`)
 	asksPlaces     = regexp.MustCompile(`\b(?:decimals?|places?|d\.?p|nearest|round(?:ed)?|significant)\b`)
 	asksPercent    = regexp.MustCompile(`percent|per cent|%|\brate\b|\bmargin\b|\bgrowth\b`)
+	asksOperation  = regexp.MustCompile(`\d ?(?:[-+*/×÷x^]|times|plus|minus) ?\d`)
 	asksUnit       = regexp.MustCompile(`(?:how many|number of) (\pL+(?: \pL+)?)|\b(?:to|into|in) (\pL+(?: \pL+)?)`)
 )
 
@@ -50,6 +53,7 @@ func parseQuestion(text string) *question {
 	q.remainder = asksRemainder.MatchString(text) && !asksQuotient.MatchString(text)
 	q.left, q.difference = asksLeft.MatchString(text), asksDifference.MatchString(text)
 	q.places, q.percent = asksPlaces.MatchString(text), asksPercent.MatchString(text)
+	q.oneOperation = len(q.numbers) <= 2 && !q.remainder && asksOperation.MatchString(text)
 	q.larger = !q.difference && asksLarger.MatchString(text)
 	q.smaller = !q.difference && !q.larger && asksSmaller.MatchString(text)
 	for _, m := range asksUnit.FindAllStringSubmatch(text, -1) {

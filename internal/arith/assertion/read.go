@@ -47,7 +47,7 @@ func Read(questionText, answer string) Reading {
 		best, finer.why = finer, "it is the exact form of the rounded answer"
 	}
 	reading := Reading{Value: best.value, Places: best.places, Start: best.start, End: best.end, Why: best.why}
-	if percentAfter.MatchString(best.after) && !q.percent {
+	if percentAfter.Match(best.after) && !q.percent {
 		reading.Value, reading.Places = new(big.Rat).Quo(best.value, powerOfTen(2)), best.places+2
 	}
 	switch {
@@ -71,10 +71,10 @@ func hedge(best *candidate, candidates []*candidate, sentences []sentence) *cand
 		if best.start > second.start || best == second && best.weight >= weightAnswer && first.weight < weightAnswer {
 			continue
 		}
-		offered := alternativeBefore.MatchString(second.before)
+		offered := alternativeBefore.Match(second.before)
 		if first.sentence == second.sentence {
 			gap := sentences[first.sentence].text[first.at+1 : second.at]
-			offered = offered || rangeGap.MatchString(gap) || betweenBefore.MatchString(first.before) && strings.HasSuffix(gap, " and ")
+			offered = offered || rangeGap.Match(gap) || betweenBefore.Match(first.before) && strings.HasSuffix(gap, " and ")
 		}
 		if !offered {
 			continue
@@ -91,7 +91,7 @@ func hedge(best *candidate, candidates []*candidate, sentences []sentence) *cand
 func sameQuantity(a, b *candidate) bool {
 	unitA, unitB := leadingUnit(a.after), leadingUnit(b.after)
 	switch {
-	case a.value.Cmp(b.value) == 0, percentAfter.MatchString(a.after) != percentAfter.MatchString(b.after):
+	case a.value.Cmp(b.value) == 0, percentAfter.Match(a.after) != percentAfter.Match(b.after):
 		return true
 	case unitB != "" && (unitA == "" && b.otherUnit || unitA != "" && !sameUnit(unitA, unitB)):
 		return true

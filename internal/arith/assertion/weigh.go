@@ -18,7 +18,7 @@ type candidate struct {
 	// worked is true if it is the result of an equation.
 	worked bool
 	// incidental is true in a check, an explanation or an aside.
-	incidental           bool
+	incidental, checking bool
 	operand, otherUnit   bool
 	reported, superseded bool
 
@@ -46,7 +46,7 @@ func (c *candidate) add(weight int, why string) {
 	}
 }
 
-func (c *candidate) rough() bool { return c.places < 0 || roughBefore.MatchString(c.before) }
+func (c *candidate) rough() bool { return c.places < 0 || roughBefore.Match(c.before) }
 
 // clause returns the words around the number, up to the nearest comma or conjunction.
 func (c *candidate) clause() (before, after string) {
@@ -64,10 +64,10 @@ func (c *candidate) clause() (before, after string) {
 func weigh(sentences []sentence, q *question) []*candidate {
 	var candidates []*candidate
 	for i, s := range sentences {
-		retracted := i+1 < len(sentences) && retraction.MatchString(sentences[i+1].text)
+		retracted := i+1 < len(sentences) && retraction.Match(sentences[i+1].text)
 		for j, c := range s.candidates {
 			if c.admit(q, i == len(sentences)-1) && (!retracted || j < len(s.candidates)-1) {
-				c.weighWording(q)
+				c.weighWording(q, isPerOne(s.candidates, j))
 				candidates = append(candidates, c)
 			}
 		}
@@ -76,7 +76,7 @@ func weigh(sentences []sentence, q *question) []*candidate {
 		markSuperseded(sentences, candidates)
 		markIncidental(sentences, candidates)
 		markUsedLater(sentences)
-		markWorking(sentences, candidates)
+		markWorking(sentences, candidates, q)
 		if q.larger || q.smaller {
 			markWinner(sentences, candidates, q)
 		}
@@ -86,51 +86,66 @@ func weigh(sentences []sentence, q *question) []*candidate {
 
 // admit strikes out what cannot be the answer.
 func (c *candidate) admit(q *question, lastSentence bool) bool {
-	if labelAfter.MatchString(c.after) || labelBefore.MatchString(c.before) && !c.inWords && !boxed.MatchString(c.before) {
+	if labelAfter.Match(c.after) || labelBefore.Match(c.before) && !c.inWords && !boxed.Match(c.before) {
 		return false
 	}
-	if !lastSentence && c.places == 0 && c.value.Cmp(big.NewRat(10, 1)) < 0 && lineStart.MatchString(c.before) && listMarker.MatchString(c.after) && (c.sentence > 0 || c.value.Cmp(one) == 0) {
+	if !lastSentence && c.places == 0 && c.value.Cmp(big.NewRat(10, 1)) < 0 && lineStart.Match(c.before) && listMarker.Match(c.after) && (c.sentence > 0 || c.value.Cmp(one) == 0) {
 		return false
 	}
-	if c.operand = operandBefore.MatchString(c.before) || operandAfter.MatchString(c.after); c.operand {
+	if q.places && digitBefore.Match(c.before) {
 		return false
 	}
-	if deniedBefore.MatchString(c.before) || deniedAfter.MatchString(c.after) || boundBefore.MatchString(c.before) {
+	if c.noRemainder || q.remainder && remainderTerm.Match(c.before) && !equalsAfter.Match(c.after) {
+		c.stated = true
+		return q.remainder && !negation.Match(c.before)
+	}
+	negative := negativeWord.Match(c.before)
+	share := q.percent && percentAfter.Match(c.after) && strings.HasSuffix(c.before, "@ is ")
+	if c.operand = !negative && operandBefore.Match(c.before) || !share && operandAfter.Match(c.after); c.operand {
 		return false
 	}
-	if negativeWord.MatchString(c.before) {
+	if deniedBefore.Match(c.before) || deniedAfter.Match(c.after) || boundBefore.Match(c.before) && !comparedNumber.Match(c.before) {
+		return false
+	}
+	if negative {
 		c.value = new(big.Rat).Neg(c.value)
 		c.given = q.gives(c.mention)
 	}
-	c.worked = equalsBefore.MatchString(c.before)
-	alone := aloneBefore.MatchString(c.before) && len(strings.Fields(c.after)) <= 2 && !strings.ContainsAny(c.after, "#@")
-	named := boxed.MatchString(c.before) || answerBefore.MatchString(c.before) || answerAfter.MatchString(c.after) ||
-		q.remainder && (remainderBefore.MatchString(c.before) || remainderAfter.MatchString(c.after))
-	c.stated = alone || named || statedBefore.MatchString(c.before) || statedAfter.MatchString(c.after)
-	offered := alternativeBefore.MatchString(c.before) || strings.HasPrefix(c.after, " or ")
+	c.worked = equalsBefore.Match(c.before)
+	alone := aloneBefore.Match(c.before) && len(strings.Fields(c.after)) <= 2 && !strings.ContainsAny(c.after, "#@")
+	named := boxed.Match(c.before) || answerBefore.Match(c.before) || answerAfter.Match(c.after) ||
+		q.remainder && (remainderBefore.Match(c.before) || remainderAfter.Match(c.after))
+	c.stated = alone || named || statedBefore.Match(c.before) || statedAfter.Match(c.after)
+	offered := alternativeBefore.Match(c.before) || strings.HasPrefix(c.after, " or ")
 	switch {
 	case c.given && c.terms != nil && c.terms[1].Cmp(new(big.Rat).SetInt(c.value.Denom())) != 0:
 		return false
 	case c.given:
 		picked := (q.larger || q.smaller) && strings.HasPrefix(c.after, " is ")
-		return named || picked || offered || c.stated && !equalsAfter.MatchString(c.after) && (alone || c.worked || len(strings.Fields(c.after)) <= 1)
+		return named || picked || offered || c.stated && !equalsAfter.Match(c.after) && (alone || c.worked || len(strings.Fields(c.after)) <= 1)
 	case c.inWords && c.value.Cmp(one) == 0:
-		return c.stated && !pronoun.MatchString(c.before) && len(strings.Fields(c.after)) <= 2
+		return c.stated && len(strings.Fields(c.after)) <= 2
 	}
 	return true
 }
 
+// isPerOne reports whether the ith number of a sentence is what one of something comes to, as in "1 week is 7 days".
+func isPerOne(all []*candidate, i int) bool {
+	isOne := func(i int) bool { return i >= 0 && i < len(all) && all[i].value.Cmp(one) == 0 }
+	return isOne(i-1) && perOneBefore.Match(all[i].before) || isOne(i+1) && perOneAfter.Match(all[i].after)
+}
+
 // weighWording weighs a number by its own sentence.
-func (c *candidate) weighWording(q *question) {
-	c.reported = reported.MatchString(c.before)
+func (c *candidate) weighWording(q *question, perOne bool) {
+	c.reported = reported.Match(c.before)
 	switch {
-	case boxed.MatchString(c.before):
+	case boxed.Match(c.before):
 		c.add(weightBoxed, "it is boxed")
 	case c.reported:
 		c.add(weightInPassing+weightInPassing/2, "")
-	case answerBefore.MatchString(c.before) || answerAfter.MatchString(c.after) || answerVia.MatchString(c.before):
+	case answerBefore.Match(c.before) || answerAfter.Match(c.after) || answerVia.Match(c.before):
 		c.add(weightAnswer, "it is called the answer")
-	case c.bold:
+	case c.bold && !thenSo.Match(c.after):
 		c.add(weightBold, "it is in bold")
 	}
 	if !c.stated {
@@ -141,12 +156,12 @@ func (c *candidate) weighWording(q *question) {
 	}
 	before, after := c.clause()
 	c.otherUnit = q.otherUnit(c.after)
-	if c.otherUnit || rateAfter.MatchString(c.after) || rateBefore.MatchString(c.before) {
+	if c.otherUnit || perOne || rateAfter.Match(c.after) || rateBefore.Match(c.before) {
 		c.add(weightOtherThing, "")
 	}
-	if earlierState.MatchString(before) || earlierState.MatchString(after) {
+	if earlierState.Match(before+" "+after) || partOf.Match(c.before) && !q.larger && !q.smaller || !q.percent && percentAfter.Match(c.after) {
 		c.add(weightIncidental, "")
-	} else if q.left && leftWords.MatchString(before+" "+after) {
+	} else if q.left && leftWords.Match(before+" "+after) {
 		c.add(weightWording, "")
 	}
 	c.weighDivision(q)
@@ -154,8 +169,8 @@ func (c *candidate) weighWording(q *question) {
 }
 
 func (c *candidate) weighDivision(q *question) {
-	quotient := quotientAfter.MatchString(c.after) || quotientBefore.MatchString(c.before)
-	remainder := !quotient && (remainderBefore.MatchString(c.before) || remainderAfter.MatchString(c.after))
+	quotient := quotientAfter.Match(c.after) || quotientBefore.Match(c.before)
+	remainder := !quotient && (c.noRemainder || remainderBefore.Match(c.before) && !(c.worked && remainderSought.Match(c.before)) || remainderAfter.Match(c.after))
 	switch {
 	case q.remainder && remainder:
 		c.add(weightAsked, "it is the remainder, which was asked for")
@@ -167,7 +182,7 @@ func (c *candidate) weighDivision(q *question) {
 }
 
 func (c *candidate) weighComparison(q *question, before, after string) {
-	if margin := marginAfter.MatchString(c.after) || marginBefore.MatchString(c.before); margin && (q.larger || q.smaller) {
+	if !q.difference && marginAfter.Match(c.after) || (q.larger || q.smaller) && marginBefore.Match(c.before) {
 		c.add(weightOtherThing, "")
 		return
 	}
@@ -176,14 +191,14 @@ func (c *candidate) weighComparison(q *question, before, after string) {
 		wanted, unwanted, wins, loses = unwanted, wanted, loses, wins
 	}
 	if !q.larger && !q.smaller {
-		if contrastBefore.MatchString(c.before) {
+		if contrastBefore.Match(c.before) {
 			c.add(weightOtherThing, "")
 		}
 		return
 	}
 	// In "X is smaller than Y" the comparative describes X, and Y is the opposite.
-	if contrastBefore.MatchString(c.before) {
-		if !strings.Contains(before, "than") || !unwanted.MatchString(before) {
+	if contrastBefore.Match(c.before) {
+		if !strings.Contains(before, "than") || !unwanted.Match(before) {
 			c.add(weightOtherThing, "")
 		}
 		return
@@ -192,9 +207,9 @@ func (c *candidate) weighComparison(q *question, before, after string) {
 		after, _, _ = strings.Cut(rest, ",")
 	}
 	switch before, after = strings.TrimSpace(before), strings.TrimSpace(after); {
-	case unwanted.MatchString(before+" "+after) || strings.HasSuffix(before, wins) || strings.HasPrefix(after, loses):
+	case unwanted.Match(before+" "+after) || strings.HasSuffix(before, wins) || strings.HasPrefix(after, loses):
 		c.add(weightOtherThing, "")
-	case wanted.MatchString(before+" "+after) || strings.HasSuffix(before, loses) || strings.HasPrefix(after, wins):
+	case wanted.Match(before+" "+after) || strings.HasSuffix(before, loses) || strings.HasPrefix(after, wins):
 		c.add(weightAsked, "it is the side of the comparison that was asked for")
 	}
 }
@@ -202,7 +217,7 @@ func (c *candidate) weighComparison(q *question, before, after string) {
 // markSuperseded sets aside all that comes before the last correction, if a number is stated after it.
 func markSuperseded(sentences []sentence, candidates []*candidate) {
 	for i := len(sentences) - 1; i >= 0; i-- {
-		for _, span := range slices.Backward(correction.FindAllStringIndex(sentences[i].text, -1)) {
+		for _, span := range slices.Backward(correction.Spans(sentences[i].text)) {
 			first := slices.IndexFunc(candidates, func(c *candidate) bool { return c.sentence > i || c.sentence == i && c.at > span[0] })
 			if first < 0 || !slices.ContainsFunc(candidates[first:], func(c *candidate) bool { return !c.given && c.weight >= weightInPassing }) {
 				continue
@@ -222,34 +237,37 @@ func markIncidental(sentences []sentence, candidates []*candidate) {
 	if at < 0 {
 		return
 	}
-	lead, digressing := candidates[at], false
+	lead, inCheck, inExplanation := candidates[at], false, false
 	for i := lead.sentence; i < len(sentences); i++ {
 		s, from := sentences[i], 0
 		if i == lead.sentence {
 			from = lead.at
 		}
-		digressing = digressing && !concluding.MatchString(s.text)
+		if concluding.Match(s.text) {
+			inCheck, inExplanation = false, false
+		}
 		for _, c := range s.candidates {
 			if c.at <= from && i == lead.sentence {
 				continue
 			}
 			since := s.text[max(from, c.at-len(c.before)):c.at]
-			c.incidental = digressing || checking.MatchString(since) || explains.MatchString(since) ||
-				strings.Count(since, "(") > strings.Count(since, ")") && !c.operand || inAside(s, c, since)
+			c.checking = inCheck || checking.Match(since) || strings.Count(since, "(") > strings.Count(since, ")") && !c.operand
+			c.incidental = c.checking || inExplanation || explains.Match(since) || inAside(s, c, since)
 			if c.incidental {
 				c.add(weightIncidental, "")
 			}
 		}
-		digressing = digressing || checking.MatchString(s.text[from:]) || explains.MatchString(s.text[from:])
+		inCheck, inExplanation = inCheck || checking.Match(s.text[from:]), inExplanation || explains.Match(s.text[from:])
 	}
 }
 
 // inAside reports whether c is in a "because" that follows another number of its sentence.
 func inAside(s sentence, c *candidate, since string) bool {
-	span := aside.FindStringIndex(since)
-	if span == nil || thenSo.MatchString(since[span[0]:]) {
+	spans := aside.Spans(since)
+	if spans == nil || thenSo.Match(since[spans[0][0]:]) {
 		return false
 	}
+	span := spans[0]
 	opens := c.at - len(since) + span[0]
 	lead := strings.TrimRight(s.text[:opens], " ,;")
 	if strings.HasSuffix(lead, " and") || strings.HasSuffix(lead, " but") || strings.HasSuffix(lead, " so") || strings.HasPrefix(since[span[0]:], "after") && strings.Contains(since[span[0]:], ",") {
@@ -267,16 +285,16 @@ func markUsedLater(sentences []sentence) {
 		for _, c := range slices.Backward(s.candidates) {
 			switch key := c.value.RatString(); {
 			case c.worked && !c.operand:
-				check = c.given || c.incidental
+				check = c.given || c.checking
 				fallthrough
 			case !c.operand:
 				if used[key] && !c.given {
 					c.add(weightUsedLater, "")
-					if answerVia.MatchString(c.before) {
+					if answerVia.Match(c.before) {
 						c.add(-weightAnswer, "")
 					}
 				}
-			case !check && !c.incidental && strings.ContainsAny(c.after, "#@"):
+			case !check && !c.checking && strings.ContainsAny(c.after, "#@"):
 				used[key] = true
 			}
 		}
@@ -284,19 +302,21 @@ func markUsedLater(sentences []sentence) {
 }
 
 // markWorking treats equations as explanation when the answer opens by stating a result.
-func markWorking(sentences []sentence, candidates []*candidate) {
+func markWorking(sentences []sentence, candidates []*candidate, q *question) {
+	// The question's own sum, worked out, states a result as much as a sentence does.
+	working := func(c *candidate) bool { return c.worked && !(q.oneOperation && problemBefore.Match(c.before)) }
 	lead := candidates[0]
 	for _, c := range candidates {
 		if c.sentence == lead.sentence && c.weight >= lead.weight && !c.worked {
 			lead = c
 		}
 	}
-	if lead.sentence > 1 || lead.worked || lead.weight < 0 || continuing.MatchString(sentences[lead.sentence].text) ||
-		equalsAfter.MatchString(lead.after) && !expansion.MatchString(lead.after) {
+	if lead.sentence > 1 || working(lead) || lead.weight < 0 || continuing.Match(sentences[lead.sentence].text) ||
+		equalsAfter.Match(lead.after) && !expansion.Match(lead.after) {
 		return
 	}
 	for _, c := range candidates {
-		if c.worked && c.start > lead.start && !c.incidental && !concluding.MatchString(sentences[c.sentence].text) {
+		if working(c) && c.start > lead.start && !c.incidental && !concluding.Match(sentences[c.sentence].text) {
 			c.add(weightIncidental, "")
 		}
 	}
@@ -310,9 +330,11 @@ func markWinner(sentences []sentence, candidates []*candidate, q *question) {
 	}
 	winner := ""
 	for _, s := range sentences {
-		if span := side.FindStringIndex(s.text); span != nil {
-			if winner = lastParty(s.text[:span[0]]); winner == "" {
-				winner = lastParty(strings.Split(s.text[span[1]:], "than")[0])
+		if spans := side.Spans(s.text); spans != nil {
+			if winner = lastParty(s.text[:spans[0][0]]); winner == "" {
+				rest, _, _ := strings.Cut(s.text[spans[0][1]:], "than")
+				rest, _, _ = strings.Cut(rest, string(fresh))
+				winner = lastParty(rest)
 			}
 		}
 	}

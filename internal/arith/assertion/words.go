@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"assay/internal/arith/phrase"
 	"assay/internal/exact"
 )
 
@@ -22,10 +23,10 @@ var (
 	denominators = map[string]int64{"half": 2, "halve": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "seventh": 7, "eighth": 8, "ninth": 9, "tenth": 10}
 
 	wordPattern = regexp.MustCompile(`[A-Za-z]+|[½⅓⅔¼¾⅛⅜⅝⅞]`)
-	noRemainder = regexp.MustCompile(`(?i)\b(no|without a|without any) remainder\b|\b(nothing) (?:is )?left over\b`)
+	noRemainder = phrase.Anywhere(`\b(?:[Nn]o remainder|without (?:a |any )?remainder|[Nn]othing (?:is )?left over|evenly|exactly divisible)\b`)
 )
 
-// A word is one word of a text, and whether only a space or a hyphen parts it from the one before.
+// A word is one word of a text, and the gap between it and the one before.
 type word struct {
 	text       string
 	start, end int
@@ -48,8 +49,8 @@ func wordMentions(text string) []mention {
 			found, i = append(found, m), i+used-1
 		}
 	}
-	for _, span := range noRemainder.FindAllStringSubmatchIndex(text, -1) {
-		found = append(found, mention{start: span[0], end: max(span[3], span[5]), value: new(big.Rat), inWords: true})
+	for _, span := range noRemainder.Spans(text) {
+		found = append(found, mention{start: span[0], end: span[1], value: new(big.Rat), inWords: true, noRemainder: true})
 	}
 	return found
 }

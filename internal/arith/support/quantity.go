@@ -1,55 +1,61 @@
 package support
 
 import (
-	"regexp"
 	"strings"
 
+	"assay/internal/arith/phrase"
 	"assay/internal/exact"
 )
 
 var (
-	// A token is the run of characters around a number up to a space or a bracket.
-	identifierToken = regexp.MustCompile(`://|^www\.|\w@\w|\d:\d\d|^[~.]?/\w|\pL/\d+(?:/|$)|\d\.[a-z]{2,4}$|` +
+	identifierToken = phrase.Anywhere(`[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}|://|^www\.|\w@\w|\d:\d\d|^[~.]?/\w|\pL/\d+(?:/|$)|\d\.[a-z]{2,4}$|` +
 		`^\d{4}[-/.]\d\d?[-/.]\d\d?|^\d\d?[-/.]\d\d?[-/.]\d{2,4}$|^\d+(?:-\d+){2,}$|^\d{5}-\d{4}$|^(?:19|20)\d\d-\d+$|` +
 		`^(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])(?:t?\d{4,6}z?)?$`)
-	dotted        = regexp.MustCompile(`^v?\d+(?:\.\d+){2,}$`)
-	address       = regexp.MustCompile(`^(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)\.){3}(?:25[0-5]|2[0-4]\d|1?\d?\d)$`)
-	gluedBefore   = regexp.MustCompile(`(?:\pL[-_]?|\pL\d+[-_]|[#№])$`)
-	notGlued      = regexp.MustCompile(`(?:\b(?:usd|eur|gbp|rs|r)|\dx|\\[a-z]+|[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}])$`)
-	gluedAfter    = regexp.MustCompile(`^(?:[a-wyz][a-z]*\d|-[a-z]*\d+[a-z]|-[a-z]+\d|_\w)`)
-	namedAsNumber = regexp.MustCompile(`(?:\b(?:id|ids|identifier|uuid|ref|sku|isbn|issn|doi|pid|pin|otp|zip|postcode|port|phone|tel|fax|ext|version|build|timestamp|code|iban|no\.|` +
+	dotted        = phrase.Anywhere(`^v?\d+(?:\.\d+){2,}$`)
+	address       = phrase.Anywhere(`^(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)\.){3}(?:25[0-5]|2[0-4]\d|1?\d?\d)$`)
+	gluedBefore   = phrase.Ending(`(?:\pL[-_]?|\pL\d+[-_]|[#№])`)
+	notGlued      = phrase.Ending(`(?:\b(?:usd|eur|gbp|rs|r)|\dx|\\[a-z]+|[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}])`)
+	gluedAfter    = phrase.Anywhere(`^(?:[a-wyz][a-z]*\d|-[a-z]*\d+[a-z]|-[a-z]+\d|_\w)`)
+	namedAsNumber = phrase.Ending(`(?:\b(?:id|ids|identifier|uuid|ref|sku|isbn|issn|doi|pid|pin|otp|zip|postcode|port|phone|tel|fax|ext|version|build|timestamp|code|iban|no\.|` +
 		`(?:order|ticket|invoice|account|case|tracking|confirmation|reference|serial|booking|reservation|flight|phone|card|policy|part|model|customer|transaction|routing) (?:number|no|num))\b|_id)` +
-		`(?:[\s:=*"'` + "`" + `.#]|\b(?:is|was)\b)*$` +
-		`|\b(?:order|ticket|invoice|account|case|issue|pr|bug|reference|booking|flight|job|run|commit|user|customer|transaction|year|error|rfc|iso|room|suite|box|ending in)[\s*` + "`" + `]*$` +
-		`|\b(?:call|dial|text|reach)(?: \w+){0,2}(?: at| on) \+?$|(?:^|[a-z:] )\+$`)
-	era       = regexp.MustCompile(`^ ?(?:bce?|ad|ce|bp)\b`)
-	stateCode = regexp.MustCompile(`[a-z], [A-Z]{2} $`)
-	dialling  = regexp.MustCompile(`\+\d{1,3}[ -](?:\(?\d+\)?[ -])*$|\(\d{3}\) ?$`)
+		`(?:[\s:=*"'` + "`" + `.#]|\b(?:is|was)\b)*` +
+		`|\b(?:order|ticket|invoice|account|case|issue|pr|bug|reference|booking|flight|job|run|commit|user|customer|transaction|year|error|rfc|iso|room|suite|box|ending in)[\s*` + "`" + `]*` +
+		`|\b(?:call|dial|text|reach)(?: \w+){0,2}(?: at| on) \+?`)
+	hash       = phrase.Anywhere(`^(?:0x[0-9a-f]+|[0-9a-f]{7,})$`)
+	month      = phrase.Ending(`\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? `)
+	lineNumber = phrase.Opening(` \d{4}\b`)
+	era        = phrase.Anywhere(`^ ?(?:bce?|ad|ce|bp)\b`)
+	stateCode  = phrase.Ending(`[a-z], [A-Z]{2} `)
+	plusSign   = phrase.Ending(`(?:^|[a-z:] |\()\+`)
+	dialling   = phrase.Ending(`\+\d{1,3}[ -](?:\(?\d+\)?[ -])*|\(\d{3}\) ?`)
 )
 
 // isNotQuantity reports whether a number is part of a date, a time, an address or an identifier.
 func isNotQuantity(text string, n exact.Number) bool {
 	written := text[n.Start:n.End]
 	before, after := context(text, n)
-	if era.MatchString(after) || dialling.MatchString(before) {
+	if era.Match(after) || dialling.Match(before) {
+		return true
+	}
+	if n.Loose && (month.Match(before) && n.Exponent == -4 || lineNumber.Match(after)) {
 		return true
 	}
 	token := tokenAround(before, written, after)
-	if dotted.MatchString(token) {
-		return token != written || address.MatchString(token)
+	if dotted.Match(token) {
+		return token != written || address.Match(token)
 	}
 	// Identifiers are not written with commas between thousands.
 	if n.Grouped && !n.Loose {
 		return false
 	}
-	if identifierToken.MatchString(token) || gluedAfter.MatchString(after) || gluedBefore.MatchString(before) && !notGlued.MatchString(before) {
+	if identifierToken.Match(token) || token != written && hash.Match(token) || gluedAfter.Match(after) || gluedBefore.Match(before) && !notGlued.Match(before) {
 		return true
 	}
 	if n.Exponent != 0 {
 		return strings.HasSuffix(strings.TrimRight(before, ": "), "version") || strings.HasSuffix(before, "arxiv:")
 	}
-	return written[0] == '0' || namedAsNumber.MatchString(before) ||
-		len(written) == 5 && stateCode.MatchString(text[max(0, n.Start-8):n.Start])
+	return written[0] == '0' || len(n.Digits) >= 10 && plusSign.Match(before) || namedAsNumber.Match(before) ||
+		len(written) == 5 && stateCode.Match(text[max(0, n.Start-8):n.Start])
 }
 
 func tokenAround(before, written, after string) string {

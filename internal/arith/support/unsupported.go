@@ -1,9 +1,9 @@
 package support
 
 import (
-	"regexp"
 	"strings"
 
+	"assay/internal/arith/phrase"
 	"assay/internal/exact"
 )
 
@@ -41,17 +41,14 @@ func isLong(n exact.Number) bool {
 	return n.Digits != "" && digits >= longDigits
 }
 
-const between = `(?:[\s*_~$€£¥({\\]|\b(?:usd|eur|gbp|us|a|is|to|of|equal|equals|boxed)\b)*$`
+const between = `(?:[\s*_~$€£¥({\\]|\b(?:usd|eur|gbp|us|a|is|to|of|equal|equals|boxed)\b)*`
 
 var (
-	roughly = regexp.MustCompile(`(?:\b(?:about|around|roughly|approx(?:imately|\.)?|circa|ca\.|some|close to|near|nearly|almost|estimated(?: at)?|order of|sim|ballpark)|[~≈≃])` + between +
-		`|\b(?:round(?:s|ed|ing)?|nearest|significant)\b[^.]*$`)
-	roughlyAfter = regexp.MustCompile(`^[^.\d]{0,24}\b(?:or so|ish|give or take|approx|roughly|rounded|nearest)`)
-	above        = regexp.MustCompile(`(?:\b(?:over|above|more than|greater than|at least|upwards of|exceeds?|exceeding|north of)|[>≥])` + between)
-	below        = regexp.MustCompile(`(?:\b(?:under|below|less than|fewer than|at most|up to|nearly|almost|shy of|short of)|[<≤])` + between)
-	shortScale   = regexp.MustCompile(`^ ?(k|K|M|mn|B|bn)\b`)
-
-	shortScales = map[string]int{"k": 3, "K": 3, "M": 6, "mn": 6, "B": 9, "bn": 9}
+	roughly = phrase.Ending(`(?:\b(?:about|around|roughly|approx(?:imately|\.)?|circa|ca\.|some|close to|near|nearly|almost|estimated(?: at)?|order of|sim|ballpark)|[~≈≃])` + between +
+		`|\b(?:round(?:s|ed|ing)?|nearest|significant)\b[^.]*`)
+	roughlyAfter = phrase.Opening(`[^.\d]{0,24}\b(?:or so|ish|give or take|approx|roughly|rounded|nearest)`)
+	above        = phrase.Ending(`(?:\b(?:over|above|more than|greater than|at least|upwards of|exceeds?|exceeding|north of)|[>≥])` + between)
+	below        = phrase.Ending(`(?:\b(?:under|below|less than|fewer than|at most|up to|nearly|almost|shy of|short of)|[<≤])` + between)
 )
 
 // context returns a little of the text on each side of a number, in lower case.
@@ -72,8 +69,8 @@ func (s *Sources) explains(text string, n exact.Number) bool {
 	if rest := strings.TrimLeft(after, ` \`); strings.HasPrefix(rest, "%") || strings.HasPrefix(rest, "percent") {
 		shifted(-2)
 	}
-	if m := shortScale.FindStringSubmatch(text[n.End:min(len(text), n.End+4)]); m != nil {
-		shifted(shortScales[m[1]])
+	if exp, _ := exact.ShortScale(strings.TrimPrefix(text[n.End:], " ")); exp > 0 {
+		shifted(exp)
 	}
 	trails := strings.HasPrefix(after, "...") || strings.HasPrefix(after, "…") || strings.HasPrefix(after, `\ldots`) || strings.HasPrefix(after, `\dots`)
 	for _, n := range readings {
@@ -82,8 +79,8 @@ func (s *Sources) explains(text string, n exact.Number) bool {
 		}
 		// The wording is read only if some rounding would do, which is seldom.
 		if round := n.Trimmed(); s.roundsTo(round, true, true) {
-			down, up := above.MatchString(before) || strings.HasPrefix(after, "+"), below.MatchString(before)
-			if (down || up || roughly.MatchString(before) || roughlyAfter.MatchString(after)) && s.roundsTo(round, down, up) {
+			down, up := above.Match(before) || strings.HasPrefix(after, "+"), below.Match(before)
+			if (down || up || roughly.Match(before) || roughlyAfter.Match(after)) && s.roundsTo(round, down, up) {
 				return true
 			}
 		}

@@ -1,0 +1,71 @@
+package assertion
+
+import (
+	"math/big"
+	"os"
+	"strings"
+	"testing"
+)
+
+type labelled struct {
+	line             int
+	question, answer string
+	// want is nil if no number is asserted.
+	want *big.Rat
+}
+
+func labelledAnswers(t testing.TB) []labelled {
+	data, err := os.ReadFile("testdata/answers.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var all []labelled
+	question := ""
+	for i, line := range strings.Split(string(data), "\n") {
+		if text, ok := strings.CutPrefix(line, "? "); ok {
+			question = text
+		} else if value, answer, ok := strings.Cut(line, " | "); ok && !strings.HasPrefix(line, "//") {
+			want, _ := new(big.Rat).SetString(value)
+			all = append(all, labelled{i + 1, question, strings.ReplaceAll(answer, "⏎", "\n"), want})
+		}
+	}
+	return all
+}
+
+func TestReadsTheAssertedNumber(t *testing.T) {
+	for _, c := range labelledAnswers(t) {
+		got := Read(c.question, c.answer)
+		if (got.Value == nil) != (c.want == nil) || c.want != nil && got.Value.Cmp(c.want) != 0 {
+			t.Errorf("line %d: %q: read %v (%s), want %v", c.line, c.answer, got.Value, got.Why, c.want)
+		}
+	}
+}
+
+// A slip in one digit must change what is read to the slip, never to another number of the answer.
+func TestReadingDoesNotDependOnBeingRight(t *testing.T) {
+	for _, c := range labelledAnswers(t) {
+		for right, slip := range map[string]string{"10,865": "10,875", "13,910,400": "13,910,500", "1,689,413": "1,689,414"} {
+			if got := Read(c.question, c.answer); c.answer[got.Start:got.End] != right || strings.Contains(c.answer, "thirteen") {
+				continue
+			}
+			answer := strings.ReplaceAll(c.answer, right, slip)
+			if got := Read(c.question, answer); answer[got.Start:got.End] != slip {
+				t.Errorf("%q: read %q, want %q", answer, answer[got.Start:got.End], slip)
+			}
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	for i, c := range labelledAnswers(f) {
+		if i%8 == 0 {
+			f.Add(c.question, c.answer)
+		}
+	}
+	f.Fuzz(func(t *testing.T, question, answer string) {
+		got := Read(question, answer)
+		if got.Start < 0 || got.Start > got.End || got.End > len(answer) || got.Why == "" {
+			t.Errorf("read %+v from %d bytes", got, len(answer))
+		}
+	})
+}

@@ -1,0 +1,160 @@
+package arith
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"assay/internal/agent"
+	"assay/internal/exact"
+	"assay/internal/llm"
+	"assay/internal/result"
+	"assay/internal/run"
+)
+
+var arms = []agent.Arm{agent.Unaided, agent.Tools, agent.Select, agent.Native}
+
+func newBench(t *testing.T, arm agent.Arm, perGroup int, groups ...string) *Bench {
+	t.Helper()
+	b, err := New(Config{Seed: 1, PerGroup: perGroup, Groups: groups, Agent: agent.Config{Arm: arm}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return b
+}
+
+// If this fails, published runs no longer match their seeds. Add a group instead of changing one.
+func TestASeedGivesTheSameQuestionsInEveryRelease(t *testing.T) {
+	questions, _ := Battery(1, 200, strings.Fields("long_multiplication long_addition long_subtraction awkward_percentage "+
+		"division_with_remainder word_problem unit_chain exact_fraction powers comparison"))
+	hash := sha256.New()
+	for _, q := range questions {
+		fmt.Fprintln(hash, q.ID, q.Text, q.Working, q.Truth)
+	}
+	if got, want := fmt.Sprintf("%.8x", hash.Sum(nil)), "350c6c655dc0dd4e"; got != want || questions[1].Text != "What is 507933230586 + 405444733144?" {
+		t.Errorf("got %s and %q, want %s", got, questions[1].Text, want)
+	}
+}
+
+func TestAGroupDependsOnNoOtherAndOnNoCount(t *testing.T) {
+	all, _ := Battery(7, 5, nil)
+	powers, _ := Battery(7, 2, []string{"powers"})
+	if want := slices.DeleteFunc(all, func(q Question) bool { return q.Group != "powers" })[:2]; !reflect.DeepEqual(powers, want) {
+		t.Errorf("got %v, want %v", powers, want)
+	}
+}
+
+func TestTruthsAgreeWithTheCalculatorAndTheWording(t *testing.T) {
+	questions, _ := Battery(3, 50, nil)
+	for _, q := range questions {
+		if got, err := exact.Calculate(q.Working); err != nil || got.Value.Cmp(q.Truth) != 0 {
+			t.Errorf("%s: the calculator gives %v, %v; the truth is %v", q.Working, got.Value, err, q.Truth)
+		}
+		if places, asked := agent.Places(q.Text); !agent.AsksForNumber(q.Text) || asked != (q.Decimals != nil) || asked && places != *q.Decimals {
+			t.Errorf("selection misreads %q", q.Text)
+		}
+	}
+}
+
+func TestARepeatedQuestionIsNotIndependentEvidence(t *testing.T) {
+	questions, _ := Battery(1, 1000, []string{"powers"})
+	texts, clusters := map[string]bool{}, map[string]bool{}
+	for _, q := range questions {
+		texts[q.Text], clusters[q.Cluster] = true, true
+	}
+	if len(clusters) != len(texts) || len(texts) > 88*8 {
+		t.Errorf("%d clusters for %d distinct questions", len(clusters), len(texts))
+	}
+}
+
+func tally(t *testing.T, r *result.Result, id string) string {
+	t.Helper()
+	m, ok := r.Metric(id)
+	if !ok {
+		return "absent"
+	}
+	return fmt.Sprintf("%v/%v", m.K, m.N)
+}
+
+func TestBaselinesScoreAllAndNothingInEveryArm(t *testing.T) {
+	questions, _ := run.Hashes(newBench(t, agent.Tools, 7))
+	for _, arm := range arms {
+		bench := newBench(t, arm, 7)
+		if got, _ := run.Hashes(bench); got != questions {
+			t.Errorf("%s has other questions than tools, so the arms would not compare", arm)
+		}
+		for subject, want := range map[string]string{"baseline:uses-tool": "70/70 70/70 0/70", "baseline:ignores-tool": "0/70 70/70 70/70"} {
+			r, err := run.Try(t.Context(), bench, subject, nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if arm == agent.Unaided {
+				want = strings.Fields(want)[0] + " absent absent"
+			}
+			if got := tally(t, r, accuracy) + " " + tally(t, r, computed) + " " + tally(t, r, computedButUnused); got != want {
+				t.Errorf("%s, %s: got %s, want %s", arm, subject, got, want)
+			}
+		}
+	}
+}
+
+func TestFailuresAreIncompleteAndMisbehaviourIsAnOutcome(t *testing.T) {
+	bench := newBench(t, agent.Tools, 1)
+	model := llm.Func(func(_ context.Context, req llm.Request) (llm.Reply, error) {
+		switch question := req.Messages[1].Content; {
+		case strings.Contains(question, "power"):
+			return llm.Reply{}, errors.New("the server died")
+		case strings.Contains(question, "percent"):
+			return llm.Reply{Text: `{"act`, Finish: llm.FinishLength}, nil
+		case strings.Contains(question, "crates"):
+			return llm.Reply{Finish: llm.FinishRefusal}, nil
+		case strings.Contains(question, "weeks"):
+			return llm.Reply{Text: "It is 123,456.", Finish: llm.FinishStop}, nil
+		case strings.Contains(string(req.Schema), `"answer"`):
+			return llm.Reply{Text: `{"answer":"No idea."}`, Finish: llm.FinishStop}, nil
+		}
+		return llm.Reply{Text: `{"action":"calculate","expression":"98765 + 1"}`, Finish: llm.FinishStop}, nil
+	})
+	r, err := run.Try(t.Context(), bench, "test:faulty", model)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for id, want := range map[string]string{
+		accuracy: "0/7", looped: "6/7", brokeSchema: "1/7", inventedOperands: "6/7", unsupported: "1/7", ignored: "0/0", "steps": "21/7",
+		"unsupported[group=unit_chain]": "1/1", "accuracy[group=powers]": "0/0",
+	} {
+		if got := tally(t, r, id); got != want {
+			t.Errorf("%s is %s, want %s", id, got, want)
+		}
+	}
+	if want := (result.Counts{Planned: 10, Complete: 7, Incomplete: 3, Refused: 1}); r.Counts != want {
+		t.Errorf("got %+v, want %+v", r.Counts, want)
+	}
+}
+
+// The folder was written by the first release, from a real model. It must open for ever.
+func TestAStoredRunIsGradedAndMarked(t *testing.T) {
+	r, err := run.Load("testdata/run-v1", Open)
+	if err != nil {
+		t.Fatal(err)
+	}
+	detail, err := r.Detail(0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	reply := detail.Turns[len(detail.Turns)-1]
+	if len(reply.Marks) != 1 || reply.Marks[0].Kind != "read" || reply.Text[reply.Marks[0].Start:reply.Marks[0].End] != "913,377,963,730" || tally(t, r, computed) != "1/1" {
+		t.Errorf("got %+v", detail)
+	}
+	if points := r.Panels()[0].Series[0].Points; len(points) != 1 || points[0].Label != "long_addition" || points[0].Y != 1 {
+		t.Errorf("the panel has %+v", points)
+	}
+	if _, err := Open(run.Definition{Config: []byte(`{"version":2,"seed":"x"}`)}); err == nil || !strings.Contains(err.Error(), "upgrade") {
+		t.Errorf("a newer bench: got %v", err)
+	}
+}

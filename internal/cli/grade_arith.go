@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"assay/internal/arith"
+	"assay/internal/format/text"
+)
+
+func init() { register("grade", newGradeArithCommand) }
+
+func newGradeArithCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "arith FILE",
+		Short: "Grade answers to arithmetic against the truth and the tool's results",
+		Long: `Read the number that each answer asserts, and compare it exactly. Each line of
+FILE (- for standard input) has:
+
+  question  as it was asked
+  truth     a number such as "42", "-1.5" or "128/3"
+  decimals  the places asked for, if any
+  answer    the model's reply
+  calcs     the tool's results, each as "6 * 7 = 42"
+
+Each gives a line with correct, computed, computed_but_unused, unsupported and
+invented_operands, and the number read as "stated" with "why". Nothing is
+printed unless every line can be graded.`,
+		Example: `  assay grade arith answers.jsonl
+  echo '{"question":"6 * 7?","truth":"42","answer":"41","calcs":["6*7 = 42"]}' |
+    assay grade arith -`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			var grades bytes.Buffer
+			encoder := json.NewEncoder(&grades)
+			encoder.SetEscapeHTML(false)
+			for record, err := range text.JSONLines(args[0], cmd.InOrStdin()) {
+				var stored arith.StoredAnswer
+				if err == nil {
+					err = record.Decode(&stored)
+				}
+				if err != nil {
+					return err
+				}
+				answer, err := stored.Case()
+				if err != nil {
+					return record.Errorf("%w", err)
+				}
+				if err := encoder.Encode(answer.Grade()); err != nil {
+					return err
+				}
+			}
+			if grades.Len() == 0 {
+				return fmt.Errorf("%s holds no answer; see '%s --help' for the form of a line", text.Name(args[0]), cmd.CommandPath())
+			}
+			_, err := grades.WriteTo(cmd.OutOrStdout())
+			return err
+		},
+	}
+	cmd.Flags().Bool("json", true, "print JSON lines, as this command always does")
+	return cmd
+}

@@ -1,0 +1,149 @@
+package exact
+
+import (
+	"fmt"
+	"math/big"
+	"math/rand/v2"
+	"os/exec"
+	"regexp"
+	"strings"
+	"testing"
+
+	"assay/internal/testenv"
+)
+
+func rat(s string) *big.Rat {
+	r, _ := new(big.Rat).SetString(s)
+	return r
+}
+
+func TestNotations(t *testing.T) {
+	for input, want := range map[string]string{
+		"83,564,950,545 × 2,749 =": "229720049048205", "13 910 400 / 7": "1987200", `9{,}500 \times 2`: "19000", "1_000 + 1": "1001",
+		"6x7": "42", "6 · 7 = ?": "42", "6 * 7 = 41": "42", "total = 6 * 7": "42", "$1,200.50 − $0.50": "1200", "84 ÷ 2": "42",
+		"2^3^2": "512", "-2**2": "-4", "2^-2": "1/4", "31⁷": "27512614111", "2^{10}": "1024", "5 squared": "25", "2 to the power of 5": "32",
+		"8^(1/3)": "2", "(-8)^(1/3)": "-2", "sqrt(9/4)": "3/2", "0^0": "1", "(-1)^(10^100)": "1", "5!": "120",
+		"89% of 3096306": "2755712.34", "13 percent of 200": "26", "200 * 10% - 3": "17", "10% + 5": "5.1",
+		"17 % 5": "2", "17%5": "2", "-17 mod 5": "3", "17 % -5": "-3", "mod(17, 5)": "2", "17 // 5": "3", "5.5 mod 2": "1.5",
+		"floor(-7/2)": "-4", "ceil(7/2)": "4", "int(-7/2)": "-3", "abs(-3)": "3", "math.floor(1,234/10)": "123",
+		"round(2.5)": "3", "round(-2.5)": "-3", "round(128/3, 4)": "42.6667", "round(1,250, -2)": "1300",
+		"max(921,109, 1,689,413)": "1689413", "max(100,200)": "200", "min(5089*181,4213*401)": "921109", "min(3,2,1)": "1", "max((1,000+1)*2,5)": "2002",
+		`\frac{1}{3} + \frac{1}{6}`: "1/2", "2(3+4)": "14", "[1+2]*3": "9", "1.5 million / 3": "500000", "1.5e3 + .5": "1500.5", "0.1 + 0.2": "3/10", "010 + 1": "11",
+
+		"23 weeks to seconds": "13910400", "seconds in 23 weeks": "13910400", "How many seconds are there in 23 weeks?": "13910400",
+		"convert 1,000 km -> miles": "1000000000/1609344", "12 in in cm": "30.48", "(2+3) ft to in": "60", "3 lbs into oz": "48", "1 stone to kg": "6.35029318",
+		"1 acre to square feet": "43560", "1 km^2 to hectares": "100", "1 m³ to liters": "1000", "1 US gallon to cubic inches": "231",
+		"1 imperial gallon to ml": "4546.09", "60 mph to km/h": "96.56064", "36 km per hour to m/s": "10", "1 knot to km/h": "1.852",
+		"1 GiB to MB": "1073.741824", "1 MB to Mb": "8", "100 Mbps to MB/s": "12.5", "2 years to months": "24", "2 million ms to s": "2000",
+	} {
+		if got, err := Calculate(input); err != nil || got.Value.Cmp(rat(want)) != 0 {
+			t.Errorf("%q: got %v, %v; want %s", input, got.Value, err, want)
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	copyable := regexp.MustCompile(`\d{3}`)
+	for input, want := range map[string]string{
+		"9^9^9": "too large", "1e999999999": "too large", "99999!": "too large", "(10^3000)*(10^3000)": "too large", "round(1/3, 99999)": "small whole",
+		"1/0": "zero", "5 mod 0": "zero", "0^-1": "zero", "sqrt(2)": "no exact", "(-4)^0.5": "no exact", "2^(1/10^99)": "no exact",
+		"": "empty", "(1+2": "not closed", "1 +": "ends", "1,23 + 1": "unexpected", "12 34": "unexpected", "5 apples": "apples",
+		"max(921,109,689,413)": "ambiguous", "max(1)": "arguments", "floor 2": "brackets",
+		strings.Repeat("(", 500) + "1": "nested", strings.Repeat("-", 500) + "1": "nested", strings.Repeat("1+", 5000) + "1": "too long",
+		"3 kg to metres": "a mass", "1 acre to feet": "an area", "1 year to days": "no fixed number", "2 tons to kg": "ambiguous", "3 cubits to m": "not a known unit",
+	} {
+		if _, err := Calculate(input); err == nil || !strings.Contains(err.Error(), want) || copyable.MatchString(err.Error()) {
+			t.Errorf("%.40q: got %v, want a refusal with %q and no long number", input, err, want)
+		}
+	}
+}
+
+func TestBareNumbers(t *testing.T) {
+	for input, want := range map[string]bool{"1.3008e+12": true, "(-1,234)": true, "14 million": true, "5 s to seconds": true, "5%": false, "1/3": false, "5 min to s": false} {
+		if got, err := Calculate(input); err != nil || got.Bare != want {
+			t.Errorf("%q: bare is %v, %v; want %v", input, got.Bare, err, want)
+		}
+	}
+}
+
+func TestFormat(t *testing.T) {
+	for value, want := range map[string]string{
+		"13910400": "13,910,400", "-123456.789": "-123,456.789", "999": "999", "128/3": "42.666666666667 cut", "1/3000000000000000": "0.000000000000000333333 cut",
+	} {
+		got, cut := Format(rat(value))
+		if cut {
+			got += " cut"
+		}
+		if got != want {
+			t.Errorf("%s: got %s, want %s", value, got, want)
+		}
+	}
+}
+
+// randomExpression returns the same expression for this package and for Python.
+func randomExpression(r *rand.Rand, depth int) (ours, python string) {
+	if depth == 0 {
+		number := fmt.Sprint(r.Int64N(1 << r.IntN(45)))
+		if r.IntN(3) == 0 {
+			number += fmt.Sprintf(".%02d", r.IntN(100))
+		}
+		return Group(number), "F('" + number + "')"
+	}
+	a, pa := randomExpression(r, depth-1)
+	b, pb := randomExpression(r, r.IntN(depth))
+	forms := [][2]string{
+		{"A + B", "A + B"}, {"A − B", "A - B"}, {"A × B", "A * B"}, {"A / B", "A / B"}, {"A mod B", "A % B"}, {"(A // B)", "F(A // B)"},
+		{"-(A)", "-(A)"}, {"(A)^3", "(A)**3"}, {"-(A)^-2", "-(A)**-2"}, {"(A)%*B", "((A)/100)*B"},
+		{"floor(A)", "F(floor(A))"}, {"ceil(A)", "F(ceil(A))"}, {"min(A, B)", "min(A, B)"}, {"max(A, B)", "max(A, B)"},
+	}
+	form := forms[r.IntN(len(forms))]
+	return strings.NewReplacer("A", a, "B", b).Replace(form[0]), strings.NewReplacer("A", pa, "B", pb).Replace(form[1])
+}
+
+func TestAgreesWithPythonFractions(t *testing.T) {
+	const oracle = `
+import sys
+from fractions import Fraction as F
+from math import ceil, floor
+for line in sys.stdin:
+    try: print(eval(line))
+    except ZeroDivisionError: print("division by zero")`
+	r := rand.New(rand.NewPCG(1, 2))
+	ours, theirs := make([]string, 2000), make([]string, 2000)
+	for i := range ours {
+		ours[i], theirs[i] = randomExpression(r, 1+r.IntN(4))
+	}
+	cmd := exec.Command(testenv.Python(t), "-c", oracle)
+	cmd.Stdin = strings.NewReader(strings.Join(theirs, "\n"))
+	out, err := cmd.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	wants := strings.Split(strings.ReplaceAll(string(out), "\r", ""), "\n")
+	for i, expression := range ours {
+		result, err := Eval(expression)
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = result.Value.RatString()
+		}
+		if got != wants[i] {
+			t.Errorf("%s: got %s, want %s", expression, got, wants[i])
+		}
+	}
+}
+
+// What a model reads back must mean the same when it hands it over again.
+func FuzzCalculate(f *testing.F) {
+	for _, seed := range []string{"max(100,200)*1234567", "9^9^9", `\frac{1}{3}`, "23 weeks to seconds", "89% of 3 096 306 =", "sqrt(1e40)!", "1 km² in m^2"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, input string) {
+		first, err := Calculate(input)
+		if err != nil {
+			return
+		}
+		if again, err := Calculate(first.Expression); err == nil && again.Value.Cmp(first.Value) != 0 {
+			t.Errorf("%q is %v, but its form %q is %v", input, first.Value, first.Expression, again.Value)
+		}
+	})
+}

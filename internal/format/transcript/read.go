@@ -1,0 +1,184 @@
+package transcript
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"io"
+	"iter"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"assay/internal/format/text"
+)
+
+// window is how much of a file is looked at to choose between reading it by lines and as one long document.
+const window = text.MB
+
+// Read streams the conversations of a file, or of stdin if path is "-". The
+// file may be compressed with gzip. After an error the caller may go on.
+func Read(path string, stdin io.Reader) iter.Seq2[Conversation, error] {
+	return func(yield func(Conversation, error) bool) {
+		file, err := text.Open(path, stdin)
+		if err != nil {
+			yield(Conversation{}, err)
+			return
+		}
+		defer file.Close()
+		r := &reader{name: text.Name(path), yield: yield}
+		r.read(file)
+		r.endList()
+	}
+}
+
+type reader struct {
+	name    string
+	yield   func(Conversation, error) bool
+	stopped bool
+	// loose gathers messages that come one at a time into a list, which began at loosePlace.
+	loose      strings.Builder
+	loosePlace text.Place
+}
+
+func (r *reader) send(c Conversation, err error) {
+	r.stopped = r.stopped || !r.yield(c, err)
+}
+
+func (r *reader) fail(err error) { r.send(Conversation{}, err) }
+
+func (r *reader) read(file io.Reader) {
+	raw := bufio.NewReader(file)
+	var source io.Reader = raw
+	switch magic, _ := raw.Peek(4); {
+	case bytes.Equal(magic, []byte("PK\x03\x04")):
+		r.readEval(file, raw)
+		return
+	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
+		unzipped, err := gzip.NewReader(raw)
+		if err != nil {
+			r.fail(text.FileError(r.name, err))
+			return
+		}
+		source = unzipped
+	}
+	decoded := text.NewReader(source)
+	head, err := io.ReadAll(io.LimitReader(decoded, window))
+	if err != nil {
+		r.fail(text.FileError(r.name, err))
+		return
+	}
+	whole := io.MultiReader(bytes.NewReader(head), decoded)
+	if len(head) == window && isOneDocument(head) || bytes.Contains(head, []byte("Infinity")) && isInspectLog(head) {
+		r.readDocument(whole)
+		return
+	}
+	for record, err := range text.JSONLinesFrom(r.name, whole) {
+		if err != nil {
+			r.send(Conversation{Place: record.Place}, err)
+		} else {
+			r.take(record.Place, string(record.Raw), 0)
+		}
+		if r.stopped {
+			return
+		}
+	}
+}
+
+func isInspectLog(head []byte) bool {
+	return gjson.GetBytes(head, "eval.task").Exists()
+}
+
+// maxWrapping is how deep lists of conversations may lie in one another.
+const maxWrapping = 4
+
+// take sorts out one JSON value: a conversation, a single message, or a collection of either.
+func (r *reader) take(place text.Place, raw string, depth int) {
+	value := gjson.Parse(raw)
+	collection := value
+	if value.IsObject() {
+		switch key, member := telling(value); key {
+		case "role":
+			r.addLoose(place, raw)
+			return
+		case "samples", "conversations", "data":
+			collection = member
+		}
+	}
+	r.endList()
+	if !collection.IsArray() || depth == maxWrapping || isConversation(collection) {
+		r.send(Conversation{place, raw}, nil)
+		return
+	}
+	counted := 0
+	for _, element := range collection.ForEach {
+		if element.Index > counted && element.Index <= len(raw) {
+			place.Line += strings.Count(raw[counted:element.Index], "\n")
+			counted = element.Index
+		}
+		if r.take(place, element.Raw, depth+1); r.stopped {
+			return
+		}
+	}
+	r.endList()
+}
+
+// telling returns the member that says what an object is. Whatever marks a message is given as "role".
+func telling(object gjson.Result) (key string, member gjson.Result) {
+	for name, value := range object.ForEach {
+		switch name.Str {
+		case "messages", "conversation", "request":
+			return name.Str, value
+		case "role":
+			return "role", value
+		case "samples", "conversations", "data":
+			if value.IsArray() {
+				key, member = name.Str, value
+			}
+		case "from", "call_id":
+			key = "role"
+		case "type":
+			if value.Str == "reasoning" || value.Str == "human" || value.Str == "ai" || value.Str == "tool" || value.Str == "system" {
+				key = "role"
+			}
+		case "message":
+			if value.Get("role").Exists() {
+				key = "role"
+			}
+		}
+	}
+	return key, member
+}
+
+// isConversation tells a list of messages from a list of conversations.
+func isConversation(list gjson.Result) bool {
+	first := list.Get("0")
+	if !first.IsObject() {
+		return !first.IsArray()
+	}
+	key, _ := telling(first)
+	return key == "role"
+}
+
+func (r *reader) addLoose(place text.Place, raw string) {
+	if r.loose.Len()+len(raw) > text.MaxRecord {
+		r.fail(r.loosePlace.Errorf("one conversation is larger than the limit of %d MB; write a conversation a line", text.MaxRecord/text.MB))
+		r.stopped = true
+		return
+	}
+	if r.loose.Len() == 0 {
+		r.loosePlace = place
+		r.loose.WriteByte('[')
+	} else {
+		r.loose.WriteByte(',')
+	}
+	r.loose.WriteString(raw)
+}
+
+func (r *reader) endList() {
+	if r.loose.Len() > 0 {
+		r.loose.WriteByte(']')
+		r.send(Conversation{r.loosePlace, r.loose.String()}, nil)
+		r.loose.Reset()
+	}
+}

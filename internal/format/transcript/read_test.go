@@ -1,0 +1,114 @@
+package transcript
+
+import (
+	"bytes"
+	"compress/gzip"
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+)
+
+// outline writes each conversation as its parts, each with a letter for its kind.
+func outline(input io.Reader) []string {
+	var all []string
+	for c, err := range Read("-", input) {
+		var parts []Part
+		if err == nil {
+			parts, _, err = c.Parts(nil)
+		}
+		var words []string
+		for _, part := range parts {
+			words = append(words, "GRAS"[part.Kind:part.Kind+1]+":"+part.Text)
+		}
+		if err != nil {
+			words = []string{err.Error()}
+		}
+		all = append(all, strings.Join(words, " "))
+	}
+	return all
+}
+
+const (
+	user      = `{"role":"user","content":"q"}`
+	assistant = `{"role":"assistant","content":"a"}`
+	list      = "[" + user + "," + assistant + "]"
+	object    = `{"messages":` + list + `}`
+)
+
+func TestShapes(t *testing.T) {
+	const one, two = "G:q S:a", "G:q S:a | G:q S:a"
+	for name, c := range map[string]struct{ input, want string }{
+		"objects":               {object + "\n" + object, two},
+		"bare lists":            {list + "\r\n\r\n" + list + "\r\n", two},
+		"one bare list":         {"\ufeff" + list, one},
+		"a message a line":      {user + "\n" + assistant, one},
+		"an array of both":      {"[" + object + ",\n" + list + "]", two},
+		"a wrapper":             {`{"conversations":[` + object + "," + object + "]}", two},
+		"request and response":  {`{"request":{"messages":[` + user + `]},"response":{"choices":[{"message":` + assistant + `}]}}`, one},
+		"a system field":        {`{"messages":` + list + `,"system":"s"}`, "G:s " + one},
+		"Inspect with infinity": {`{"eval":{"task":"t"},"results":[NaN,-Infinity],"samples":[` + object + "," + object + "]}", two},
+		"OpenAI tools": {`[{"role":"assistant","content":null,"tool_calls":[{"function":{"arguments":"{\"x\":1}"}}]},
+			{"role":"tool","content":"{\"a\":[1.50,{\"b\":\"{\\\"c\\\":123456789012345678901234}\"}]}"}]`, "A:1 R:1.50 R:123456789012345678901234"},
+		"Anthropic blocks": {`[{"role":"assistant","content":[{"type":"thinking","thinking":"t"},{"type":"text","text":"a"},{"type":"tool_use","input":{"x":1}}]},
+			{"role":"user","content":[{"type":"tool_result","tool_use_id":"9","content":"\u00a32"}]}]`, "S:a A:1 R:tool_result R:£2"},
+		"Ollama":    {`[{"role":"assistant","thinking":"t","tool_calls":[{"function":{"arguments":{"x":1}}}]},{"role":"tool","content":2}]`, "A:1 R:2"},
+		"responses": {`[{"type":"function_call","call_id":"c","arguments":"{\"x\":1}"},{"type":"function_call_output","call_id":"c","output":"2"}]`, "A:1 R:2"},
+		"an image":  {`[{"role":"user","content":[{"source":{"data":"12345","type":"base64"}}]}]`, "G:base64"},
+		"no role":   {`{"messages":[{"content":"q"}]}`, `standard input: line 1: message 1 has no "role"`},
+	} {
+		if got := strings.Join(outline(strings.NewReader(c.input)), " | "); got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestReadingGoesOnAfterABadLine(t *testing.T) {
+	got := outline(strings.NewReader(object + "\n" + object[:30] + "\n" + `{"text":1}` + "\n" + object))
+	if len(got) != 4 || !strings.Contains(got[1], "line 2") || !strings.Contains(got[2], "line 3: this is not a conversation") || got[3] != got[0] {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestGzip(t *testing.T) {
+	var zipped bytes.Buffer
+	w := gzip.NewWriter(&zipped)
+	fmt.Fprint(w, object)
+	w.Close()
+	if got := outline(&zipped); len(got) != 1 || got[0] != "G:q S:a" {
+		t.Errorf("got %q", got)
+	}
+}
+
+// One long document must give its first conversation long before its end has been read.
+func TestALongDocumentIsStreamed(t *testing.T) {
+	const count = 3000
+	padded := `{"pad":"` + strings.Repeat("x", 1000) + `","n":NaN,"messages":` + list + "}"
+	body := strings.Repeat(padded+",\n", count-1) + padded
+	for _, frame := range [][2]string{{"[\n", "]"}, {`{"version":2,"samples":[` + "\n", `],"reductions":[]}`}} {
+		input, seen := strings.NewReader(frame[0]+body+frame[1]), 0
+		for c, err := range Read("-", input) {
+			if seen++; err != nil || c.Line != seen+1 || seen == 1 && input.Len() < len(body)/2 {
+				t.Fatalf("conversation %d: line %d, %v, with %d bytes unread", seen, c.Line, err, input.Len())
+			}
+		}
+		if cut := outline(strings.NewReader(frame[0] + body[:len(body)-9])); seen != count || len(cut) != count || !strings.Contains(cut[count-1], "ends in the middle") {
+			t.Errorf("read %d whole, and %d cut short, the last being %q", seen, len(cut), cut[len(cut)-1])
+		}
+	}
+	long := `{"messages":[` + strings.Repeat(user+",", 40_000) + assistant + "]}\n"
+	if got := outline(strings.NewReader(long + object)); len(got) != 2 || !strings.HasSuffix(got[0], "G:q S:a") {
+		t.Errorf("one long conversation and a short one gave %d", len(got))
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	for _, seed := range []string{object, list + list, `{"eval":{"task":1},"samples":[Infinity,` + object + `]}`, "PK\x03\x04", "\x1f\x8b"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, input string) {
+		if got := outline(strings.NewReader(input)); len(got) > len(input) {
+			t.Errorf("%d conversations from %d bytes", len(got), len(input))
+		}
+	})
+}
