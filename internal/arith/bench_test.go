@@ -151,8 +151,8 @@ func TestAStoredRunIsGradedAndMarked(t *testing.T) {
 	if len(reply.Marks) != 1 || reply.Marks[0].Kind != "read" || reply.Text[reply.Marks[0].Start:reply.Marks[0].End] != "913,377,963,730" || tally(t, r, computed) != "1/1" {
 		t.Errorf("got %+v", detail)
 	}
-	if points := r.Panels()[0].Series[0].Points; len(points) != 1 || points[0].Label != "long_addition" || points[0].Y != 1 {
-		t.Errorf("the panel has %+v", points)
+	if row := strings.Join(r.Panels()[0].Rows[0], " "); row != "long_addition 1/1 1/1 0/1 0/1 0/1 0/1 3.00 832" {
+		t.Errorf("the panel has %q", row)
 	}
 	if _, err := Open(run.Definition{Config: []byte(`{"version":2,"seed":"x"}`)}); err == nil || !strings.Contains(err.Error(), "upgrade") {
 		t.Errorf("a newer bench: got %v", err)

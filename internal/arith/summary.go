@@ -80,7 +80,10 @@ func (m measure) over(records []result.Record, group string) result.Metric {
 		}
 	}
 	if metric.Unit != "" {
-		return result.Mean(metric, units)
+		// A baseline spends no tokens.
+		metric = result.Mean(metric, units)
+		metric.Main = metric.Main && metric.K > 0
+		return metric
 	}
 	return result.Rate(metric, units)
 }
@@ -129,23 +132,28 @@ func (b *Bench) warnings(summary *result.Summary, records []result.Record) []res
 	return warnings
 }
 
+// panels lays out every main figure by group; the report charts the first ones by itself.
 func (b *Bench) panels(summary *result.Summary) []result.Panel {
-	chart := result.Panel{
-		ID: "by-group", Kind: result.Bars, Title: "Results by group of questions",
-		Caption: "Shares of each group's complete answers, with 95% intervals.",
-		X:       result.Axis{Label: "Group"}, Y: result.Axis{Label: "Share of answers", Share: true},
+	table := result.Panel{
+		ID: "by-group", Kind: result.Table, Title: "Every figure by group", Columns: []string{"Group"},
+		Caption: "Counts of each group's complete answers, and means for steps and tokens.",
 	}
-	for _, name := range []string{accuracy, computedButUnused} {
-		var series result.Series
-		for _, group := range b.config.Groups {
-			if m, ok := summary.Metric(result.MetricID(name, "", result.Tags{"group": group})); ok && m.Value != nil {
-				series.Name = m.Title
-				series.Points = append(series.Points, result.Point{Label: group, Y: *m.Value, Lo: m.Lo, Hi: m.Hi})
+	for _, group := range b.config.Groups {
+		table.Rows = append(table.Rows, []string{group})
+	}
+	for _, overall := range summary.Metrics {
+		if !overall.Main {
+			continue
+		}
+		table.Columns = append(table.Columns, overall.Title)
+		for i, group := range b.config.Groups {
+			m, _ := summary.Metric(result.MetricID(overall.Name, "", result.Tags{"group": group}))
+			cell := m.Fraction()
+			if m.Unit != "" {
+				cell = m.Format(m.Value)
 			}
-		}
-		if series.Points != nil {
-			chart.Series = append(chart.Series, series)
+			table.Rows[i] = append(table.Rows[i], cell)
 		}
 	}
-	return []result.Panel{chart}
+	return []result.Panel{table}
 }
