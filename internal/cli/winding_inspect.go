@@ -75,7 +75,7 @@ func printInspection(p *term.Printer, r *inspect.Report) error {
 	case inspect.Nodes, inspect.Replies:
 		p.Next("assay", "winding", "score", r.Path, "--gt", "ANNOTATIONS.json")
 	case inspect.Collections:
-		p.Next("assay", "winding", "selftest", "--gt", r.Path)
+		p.Next("assay", "winding", "score", "SUBMISSION", "--gt", r.Path)
 	case inspect.Meshes:
 		p.Next("assay", "winding", "spacing", "--gt-mesh", r.Path)
 	}

@@ -102,7 +102,7 @@ func printWindingSelftest(p *term.Printer, r *selftest.Report, name string, arm 
 	p.Text("Full corruption scores 0.5, because a shared error cancels in a difference.")
 	p.Blank()
 	p.Text("A perfect generator snapped to a grid:")
-	p.Table("rrlrrrr", []string{"grid, voxels", "node/sheet gap", "gate", "M1", "coverage", "looseness", "mean dw"}, densityCurveRows(r.Density))
+	p.Table("rrlrrrr", []string{"grid, voxels", "in sheet gaps", "gate", "M1", "coverage", "looseness", "mean dw"}, densityCurveRows(r.Density))
 	p.Text("Looseness is the sheet gap at the surviving pairs over that at all pairs; above 1, a score would rest on the easier ones. Over all pairs, mean dw is %.2f.", r.MeanDW)
 	switch {
 	case arm.Annotations+arm.Meshes == "":
@@ -130,7 +130,7 @@ func densityCurveRows(curve []selftest.Grid) (rows [][]string) {
 			gate = "passes"
 		}
 		rows = append(rows, []string{
-			fmt.Sprintf("%.1f", g.Step), figure("%.2f", g.Ratio), gate, figure("%.3f", g.M1),
+			fmt.Sprintf("%.1f", g.Step), fmt.Sprintf("%.2f", g.Ratio), gate, figure("%.3f", g.M1),
 			result.Percent(g.M4), figure("%.2f", g.Looseness), figure("%.2f", g.MeanDW),
 		})
 	}

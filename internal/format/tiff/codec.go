@@ -74,7 +74,7 @@ func decodeDeflate(dst, src []byte) (err error) {
 		return err
 	}
 	// The checksum is verified only on reading to the end, past any padding rows.
-	_, err = io.CopyN(io.Discard, r, unbackedBytes)
+	_, err = io.CopyN(io.Discard, r, unbackedPixels)
 	if errors.Is(err, io.EOF) {
 		return nil
 	}

@@ -9,8 +9,8 @@ import (
 // MaxPixels is the largest image that is read.
 const MaxPixels = 1 << 30
 
-// unbackedBytes is how much of an image may be left out of the file as empty tiles.
-const unbackedBytes = 64 << 20
+// unbackedPixels is how much of an image may be left out of the file as empty tiles.
+const unbackedPixels = 16 << 20
 
 const (
 	formatUnsigned = 1
@@ -53,7 +53,7 @@ func readLayout(src source) (*layout, error) {
 		return nil, err
 	}
 	claimed := uint64(l.rowBytes()) * uint64(l.across) * uint64(l.height)
-	if claimed > src.size*l.codec.greatestRatio+unbackedBytes {
+	if claimed > src.size*l.codec.greatestRatio+unbackedPixels*uint64(l.bits)/8 {
 		return nil, fmt.Errorf("the header claims %d by %d pixels, more than a file of %d bytes can hold; it is damaged or cut short, so copy it again", l.width, l.height, src.size)
 	}
 	for i := range l.across * l.down {

@@ -17,8 +17,8 @@ var gridSteps = []float64{0.25, 0.5, 0.75, 0.9, 1.1, 1.5, 2, 3}
 // Its figures are nil where no pair survives.
 type Grid struct {
 	Step float64 `json:"grid_vox"`
-	// Ratio is the density gate's: the node gap over the sheet gap.
-	Ratio    *float64 `json:"ratio"`
+	// Ratio and Scorable are the density gate's for a generator that fills the grid.
+	Ratio    float64  `json:"ratio"`
 	Scorable bool     `json:"scorable"`
 	M1       *float64 `json:"M1_exact_dw1"`
 	M4       float64  `json:"M4_coverage"`
@@ -36,12 +36,10 @@ func (b *bench) densityCurve(r *Report) {
 		return
 	}
 	for _, gaps := range gridSteps {
-		g := Grid{Step: gaps * r.SheetGap}
-		table, nodes := b.match(func(c truth.Collection) *submission.Nodes { return b.snap(c, g.Step) })
-		ratio := spatial.NewTree(nodes).MedianGap() / r.SheetGap
+		g := Grid{Step: gaps * r.SheetGap, Ratio: gaps, Scorable: gaps < 1}
+		table := b.match(func(c truth.Collection) *submission.Nodes { return b.snap(c, g.Step) })
 		adjacent := b.count(table)[1]
 		kept := b.describe(table.Blocks, func(match int32) float64 { return uncapped[table.Matches[match].Point] })
-		g.Ratio, g.Scorable = result.Number(ratio), ratio < 1 && kept.pairs > 0
 		g.M1, g.M4 = result.Number(float64(adjacent.Hits)/float64(adjacent.Pairs)), float64(kept.pairs)/float64(all.pairs)
 		g.Looseness, g.MeanDW = result.Number(kept.gap()/all.gap()), result.Number(kept.meanDW())
 		r.Density = append(r.Density, g)

@@ -94,7 +94,7 @@ type bench struct {
 func Run(arm *truth.Arm, seed uint64) (*Report, error) {
 	b := bench{arm.Set, arm.Set.Tolerances(arm.Caps), rand.New(rand.NewPCG(seed, 0))}
 	r := &Report{Passed: true, Points: len(b.set.Points), Collections: len(b.set.Collections), SheetGap: b.set.SheetGap(b.tolerances)}
-	perfect, _ := b.match(func(c truth.Collection) *submission.Nodes {
+	perfect := b.match(func(c truth.Collection) *submission.Nodes {
 		return &submission.Nodes{Points: b.set.Points[c.From:c.To], Winding: b.set.Winding[c.From:c.To]}
 	})
 	if b.count(perfect)[1].Pairs == 0 {
@@ -110,23 +110,23 @@ func Run(arm *truth.Arm, seed uint64) (*Report, error) {
 }
 
 // match gives each collection its own nodes, because one collection's windings
-// mean nothing in another. It returns the matches that count, and all the nodes.
-func (b *bench) match(nodesOf func(truth.Collection) *submission.Nodes) (*match.Table, []spatial.Point) {
-	matches, nodes := make([][]match.Match, len(b.set.Collections)), make([][]spatial.Point, len(b.set.Collections))
+// mean nothing in another.
+func (b *bench) match(nodesOf func(truth.Collection) *submission.Nodes) *match.Table {
+	matches := make([][]match.Match, len(b.set.Collections))
 	parallel.Each(len(matches), func(n int) {
 		c := b.set.Collections[n]
 		if c.Same {
 			return
 		}
 		own, part := nodesOf(c), &truth.Set{Points: b.set.Points[c.From:c.To]}
-		matches[n], nodes[n] = match.Find(part, b.tolerances.Radius[c.From:c.To], own, spatial.NewTree(own.Points), false).Matches, own.Points
+		matches[n] = match.Find(part, b.tolerances.Radius[c.From:c.To], own, spatial.NewTree(own.Points), false).Matches
 		for i := range matches[n] {
 			matches[n][i].Point += int32(c.From)
 			matches[n][i].Node += int32(c.From)
 		}
 	})
 	r := record.Record{Set: b.set, Tolerances: b.tolerances, Matches: match.NewTable(b.set, slices.Concat(matches...))}
-	return r.Within(1), slices.Concat(nodes...)
+	return r.Within(1)
 }
 
 func (b *bench) count(table *match.Table) (byDW [tally.MaxDW + 1]tally.Counts) {
