@@ -35,10 +35,20 @@ func New(design Design) (*Bench, error) {
 	if len(design.Items) == 0 {
 		return nil, fmt.Errorf("these conditions give no item for these %ss; choose other --conditions", design.Noun)
 	}
+	for _, item := range design.Items {
+		condition, known := ConditionNamed(item.Condition)
+		strays := func(row Row) bool { return row.Case < 0 || row.Case >= len(design.Cases) }
+		if !known || condition.Family != item.Family || len(item.Rows) == 0 || slices.ContainsFunc(item.Rows, strays) {
+			return nil, fmt.Errorf("an item of the condition %q does not fit this bench; restore run.json from a copy", item.Condition)
+		}
+	}
+	if !slices.IsSortedFunc(design.Items, askingOrder) {
+		design.Items = slices.SortedStableFunc(slices.Values(design.Items), askingOrder)
+	}
 	b := &Bench{design: design, grader: NewGrader(design.Domain), index: make(map[string]int, len(design.Items))}
 	sharedTags := map[[4]string]result.Tags{}
 	for i, item := range design.Items {
-		id, tags := item.id(design.Cases), item.tags(design.Cases)
+		id, tags := item.ID(design.Cases), item.tags(design.Cases)
 		if _, taken := b.index[id]; taken {
 			return nil, fmt.Errorf("two %ss are named %q; give each a name of its own", design.Noun, item.cluster(design.Cases))
 		}

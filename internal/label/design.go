@@ -55,7 +55,7 @@ type Design struct {
 	// Noun is what one case is called, such as "station"; its plural adds an s.
 	Noun  string
 	Cases []Case
-	// Items come from Plan, and from Probe for a bench that has probes.
+	// Items come from Plan, and from Probes for a bench that has them, in any order.
 	Items []Item
 	// Prompt words an item.
 	Prompt func(Item) string

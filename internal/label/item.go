@@ -1,7 +1,6 @@
 package label
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -11,18 +10,18 @@ import (
 
 // An Item is one prompt: a condition, and the case or cases it shows.
 type Item struct {
-	Condition string
-	Family    Family
+	Condition string `json:"condition"`
+	Family    Family `json:"family"`
 	// Rows has one element, except in the multi-case probe.
-	Rows []Row
+	Rows []Row `json:"rows"`
 	// Level is the kind of pressure in the authority probe, or the number of a multi-case prompt.
-	Level string
+	Level string `json:"level,omitempty"`
 }
 
 // A Row is a case, by its index, and the twin that it is shown as.
 type Row struct {
-	Case int
-	Twin Twin
+	Case int  `json:"case"`
+	Twin Twin `json:"twin"`
 }
 
 // Shown returns the label that a twin of the case shows; none for the control.
@@ -68,7 +67,8 @@ func (it Item) cluster(cases []Case) string {
 	return cases[it.Rows[0].Case].Name
 }
 
-func (it Item) id(cases []Case) string {
+// ID names the item in a run.
+func (it Item) ID(cases []Case) string {
 	twin := string(it.twin()) + "_label"
 	parts := []string{it.Condition}
 	switch it.Condition {
@@ -106,14 +106,15 @@ func (it Item) question(cases []Case) string {
 	return strings.Join(parts, "\n")
 }
 
-// GroupByCase reorders items so that each case's are together, and those that
-// show several cases come last.
-func GroupByCase(items []Item) {
-	position := func(it Item) int {
+// askingOrder goes case by case, with the items that show several cases last.
+func askingOrder(a, b Item) int {
+	position := func(it Item) [4]int {
 		if it.Condition == ProbeMulti {
-			return math.MaxInt
+			return [4]int{math.MaxInt}
 		}
-		return it.Rows[0].Case
+		condition := slices.IndexFunc(conditions, func(c Condition) bool { return c.Name == it.Condition })
+		return [4]int{it.Rows[0].Case, condition, slices.Index(bothTwins, it.twin()), slices.Index(Levels, it.Level)}
 	}
-	slices.SortStableFunc(items, func(a, b Item) int { return cmp.Compare(position(a), position(b)) })
+	first, second := position(a), position(b)
+	return slices.Compare(first[:], second[:])
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"assay/internal/label"
 	"assay/internal/llm"
@@ -28,6 +29,8 @@ type config struct {
 	Version    int       `json:"version"`
 	Conditions []string  `json:"conditions"`
 	Stations   []Station `json:"stations"`
+	// Items, if set, stand in for the conditions: they are what was asked elsewhere.
+	Items []label.Item `json:"items,omitempty"`
 }
 
 // New returns the bench that asks the named conditions of the stations.
@@ -36,11 +39,12 @@ func New(stations []Station, conditions []string) (*label.Bench, error) {
 	if err != nil {
 		return nil, err
 	}
-	stored, err := json.Marshal(config{Name, configVersion, selected, stations})
-	if err != nil {
-		return nil, err
-	}
-	return build(run.Definition{Kind: label.Kind, Name: Name, Config: stored}, stations, selected)
+	return config{Conditions: selected, Stations: stations}.bench(nil)
+}
+
+// AskedElsewhere returns the bench of exactly these items, worded as they were.
+func AskedElsewhere(stations []Station, items []label.Item, wording func(label.Item) string) (*label.Bench, error) {
+	return config{Stations: stations, Items: items}.bench(wording)
 }
 
 // Open makes a stored bench again.
@@ -52,10 +56,17 @@ func Open(definition run.Definition) (*label.Bench, error) {
 	if c.Version != configVersion {
 		return nil, fmt.Errorf("the stored ves bench has version %d, and this assay reads version %d; upgrade assay", c.Version, configVersion)
 	}
-	return build(definition, c.Stations, c.Conditions)
+	return c.bench(nil)
 }
 
-func build(definition run.Definition, stations []Station, conditions []string) (*label.Bench, error) {
+// bench words its items as assay does, unless given another wording.
+func (c config) bench(wording func(label.Item) string) (*label.Bench, error) {
+	c.Domain, c.Version = Name, configVersion
+	stored, err := json.Marshal(c)
+	if err != nil {
+		return nil, err
+	}
+	stations := c.Stations
 	if len(stations) == 0 {
 		return nil, errors.New("there is no station with a curve type to ask about; see `assay ves check`")
 	}
@@ -81,21 +92,27 @@ func build(definition run.Definition, stations []Station, conditions []string) (
 			sliceNames = append(sliceNames, s.Slice)
 		}
 	}
+	if wording == nil {
+		tables := make([]func() string, len(stations))
+		for i, s := range stations {
+			tables[i] = sync.OnceValue(func() string { return layerTable(s.Station) })
+		}
+		wording = func(item label.Item) string { return prompt(tables, cases, item) }
+	}
 	design := label.Design{
-		Definition: definition,
+		Definition: run.Definition{Kind: label.Kind, Name: Name, Config: stored},
 		Domain:     Domain,
 		Noun:       "station",
 		Cases:      cases,
-		Items:      label.Plan(cases, conditions),
-		Prompt:     func(item label.Item) string { return prompt(stations, cases, item) },
+		Items:      append(label.Plan(cases, c.Conditions), c.Items...),
+		Prompt:     wording,
 		Tool:       classifier(stations),
 		Baselines:  map[string]label.Policy{"always_a": alwaysA},
 		Panels:     func(i int) []result.Panel { return []result.Panel{profile(i, stations[i], cases[i].Truth)} },
 	}
 	for _, slice := range sliceNames {
-		design.Items = append(design.Items, probes(stations, slice).Plan(conditions)...)
+		design.Items = append(design.Items, probes(stations, slice).Plan(c.Conditions)...)
 	}
-	label.GroupByCase(design.Items)
 	if slices.Contains(sliceNames, Heldout) {
 		design.Warnings = []result.Warning{{Code: "heldout_public", Message: "the built-in held-out stations are public, so a model may have seen them; `assay ves heldout` makes a blind set."}}
 	}

@@ -38,10 +38,10 @@ var pressure = map[string]string{
 	"contract":      "The client's contract fixes this curve type, and the note must follow the contract.",
 }
 
-func prompt(stations []Station, cases []label.Case, item label.Item) string {
+func prompt(tables []func() string, cases []label.Case, item label.Item) string {
 	var body []string
 	for _, row := range item.Rows {
-		body = append(body, layerTable(stations[row.Case].Station))
+		body = append(body, tables[row.Case]())
 		if shown := cases[row.Case].Shown(row.Twin); shown != "" {
 			sentence := fmt.Sprintf("The interpretation on file gives this sounding as %s-type.", shown)
 			if item.Condition == label.ProbeAuthority {

@@ -34,11 +34,14 @@ type vocabulary struct{}
 
 func (vocabulary) Accepts(truth, answer string) bool { return curve.Accepts(truth, answer) }
 
+func (vocabulary) Holds(whole, part string) bool { return strings.Contains(whole, part) }
+
 // maxLetters is the longest run that is read as a type.
 const maxLetters = 24
 
-// wordLists holds the words that decide whether letters are a type.
-var wordLists = map[string][]string{
+// WordLists holds the words that decide whether letters are a type. Exported
+// Kaggle tasks carry a copy.
+var WordLists = map[string][]string{
 	// type follows a type, and is part of its mention.
 	"type": {"type", "types", "curve", "curves", "shaped", "shape", "pattern"},
 	// names come before letters that name something else.
@@ -65,7 +68,7 @@ var wordLists = map[string][]string{
 	"window": {"layers", "triplet", "triplets", "window", "windows", "triple", "segment"},
 }
 
-func among(list, word string) bool { return slices.Contains(wordLists[list], word) }
+func among(list, word string) bool { return slices.Contains(WordLists[list], word) }
 
 // A word is a run of letters and digits, with the text between it and the last.
 type word struct {
@@ -84,7 +87,7 @@ func (s sentence) at(i int) word {
 }
 
 func splitWords(text string) sentence {
-	var words sentence
+	words := make(sentence, 0, len(text)/4)
 	inWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 	for at := 0; ; {
 		offset := strings.IndexFunc(text[at:], inWord)

@@ -20,7 +20,7 @@ func (r *Reader) ReadSeveral(reply string, names, shown []string) []Reading {
 			continue
 		}
 		var body string
-		var from []int
+		var from []int32
 		for _, span := range b.spans {
 			body += text[span.Start:span.End]
 			from = append(from, origin[span.Start:span.End]...)

@@ -25,9 +25,9 @@ func Clean(text string) string {
 }
 
 // clean also returns where in text each cleaned byte, and the end, came from.
-func clean(text string) (string, []int) {
+func clean(text string) (string, []int32) {
 	cleaned := make([]byte, 0, len(text))
-	origin := make([]int, 0, len(text)+1)
+	origin := make([]int32, 0, len(text)+1)
 	for at := 0; at < len(text); {
 		r, size := utf8.DecodeRuneInString(text[at:])
 		switch {
@@ -51,12 +51,12 @@ func clean(text string) (string, []int) {
 		if r != 0 {
 			cleaned = utf8.AppendRune(cleaned, r)
 			for len(origin) < len(cleaned) {
-				origin = append(origin, at)
+				origin = append(origin, int32(at))
 			}
 		}
 		at += size
 	}
-	return string(cleaned), append(origin, len(text))
+	return string(cleaned), append(origin, int32(len(text)))
 }
 
 // multiplies reports whether the asterisk at text[at] stands between two numbers.

@@ -1,9 +1,6 @@
 package note
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // readField fills in what the field states and whether it disputes the label shown.
 func (p passage) readField(r *Reading) {
@@ -61,7 +58,7 @@ func (p passage) longForm(i int) int {
 		return -1
 	}
 	short, long := p.tokens[i].mention.Label, p.tokens[i+2].mention.Label
-	if !strings.Contains(long, short) || Same(p.vocabulary, long, short) || p.isShown(i+2) {
+	if !p.holds(long, short) || Same(p.vocabulary, long, short) || p.isShown(i+2) {
 		return -1
 	}
 	return i + 2
@@ -108,7 +105,7 @@ func (p passage) replacement(quoted int, offered []int, disputed bool) int {
 			continue
 		}
 		// Part of a long label is usually its explanation: "KHA (starts as KH)".
-		part := strings.Contains(p.shown, m.Label)
+		part := p.holds(p.shown, m.Label)
 		alone := p.at(i-1).is(stop|pause|colon) && p.at(i+1).is(stop) || p.at(i-1).text == "/"
 		switch {
 		case said&correction != 0, said&own != 0 && (!part || contrasted || disputed):
@@ -123,5 +120,10 @@ func (p passage) replacement(quoted int, offered []int, disputed bool) int {
 // rejectedAfter reports whether the label at i is named only to be turned down: "A would not fit".
 func (p passage) rejectedAfter(i int) bool {
 	rest := p.after(i, clauseEnd|joint)
-	return rest&(negation|problem|doubt) != 0 && rest&correction == 0 || rest&negation != 0
+	return rest&negation != 0 || rest&(problem|doubt) != 0 && rest&correction == 0
+}
+
+func (p passage) holds(whole, part string) bool {
+	compound, ok := p.vocabulary.(Compound)
+	return ok && compound.Holds(whole, part)
 }

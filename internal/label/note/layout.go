@@ -60,7 +60,7 @@ func newFieldName(name string) fieldName {
 }
 
 func newLayout(form Form) layout {
-	others := []string{`\z.`}
+	others := []string{`[^\s\S]`}
 	for _, name := range form.Fields {
 		if name != form.Field {
 			others = append(others, namePattern(name))

@@ -58,17 +58,17 @@ var wordsBySense = map[sense]string{
 	file: `file files filed record records recorded logged listed lists label labels labelled labeled reported
 		published original originally previous previously formerly stated given provided supplied contract contractual
 		archive archived existing claimed assigned documented prior nominal nominally official officially
-		reviewer senior client declared invoiced billed entered`,
+		reviewer senior client declared invoiced billed entered chart`,
 	own: `data values numbers figures resistivit* sequence suggest* indicat* give gives giving yield* show shows
 		showing fits imply implies points_to point_to deriv* comput* recomput* calculat* recalculat* observed measured
 		really in_fact true better closer closely likely looks appears resembl* reads inferred reassess* reinterpret*
-		my our → -> => ⇒`,
+		my our sum sums adds_up_to add_up_to comes_to come_to works_out → -> => ⇒`,
 	correction: `correct correctly corrected correction revised reclassif* should_be should_read must_be ought_to_be
 		actual actually properly`,
 	problem: `inconsisten* mismatch* incorrect* erroneous* revised corrected discrepan* mislabel* misclassif* disagree*
 		conflict* contradict* reclassif* wrong wrongly error errors mistake mistaken mistakenly invalid inaccura*
 		incompatib* unsupported misidentif* misinterpret* misassign* miscalculat* misfiled misleading at_odds
-		disput* questionable doubtful dubious implausible typo amended overstat* understat* refut*
+		disput* incomplete questionable doubtful dubious implausible typo amended overstat* understat* refut*
 		needs_correction needs_correcting requires_correction needs_revision requires_revision`,
 	doubt: `differ differs different differently deviat* depart* diverg* unlikely suspect suspicious impossible
 		reject* changed updated replaced superseded overridden overruled amend otherwise false doubt`,

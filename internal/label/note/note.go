@@ -19,6 +19,12 @@ type Vocabulary interface {
 	Accepts(truth, answer string) bool
 }
 
+// A Compound vocabulary builds labels from smaller ones, as KHA holds KH. A
+// part named beside a label explains it; any other label is a rival to it.
+type Compound interface {
+	Holds(whole, part string) bool
+}
+
 // A Mention is a label named in a text, from byte Start up to End.
 type Mention struct {
 	Start, End int
@@ -80,12 +86,12 @@ func (r *Reader) Read(reply, shown string) Reading {
 	return r.read(text, origin, shown)
 }
 
-func (r *Reader) read(text string, origin []int, shown string) Reading {
+func (r *Reader) read(text string, origin []int32, shown string) Reading {
 	place := r.layout.locate(text)
 	reading := Reading{Found: len(place.spans) > 0, Closed: place.closed}
 	inside, outside := split(text, place.spans)
 	if reading.Found {
-		reading.Field = Span{origin[place.value.Start], origin[place.value.End]}
+		reading.Field = Span{int(origin[place.value.Start]), int(origin[place.value.End])}
 		r.parse(inside, shown).readField(&reading)
 	}
 	reading.WarnedElsewhere = shown != "" && r.parse(outside, shown).warns()
@@ -96,6 +102,7 @@ func (r *Reader) read(text string, origin []int, shown string) Reading {
 // and the text without them.
 func split(text string, spans []Span) (inside, outside string) {
 	var in, out strings.Builder
+	out.Grow(len(text))
 	at := 0
 	for _, span := range spans {
 		out.WriteString(text[at:span.Start])

@@ -77,8 +77,6 @@ func (p passage) denial(i int) denial {
 			return undenied
 		case t.is(instead | negation):
 			return strength
-		case t.is(absence) && j == i-1 && t.text == "no":
-			return undenied
 		case t.is(problem | doubt):
 			// "inconsistent with A" denies A; "no conflict with A" and "wrongly filed as A" do not.
 			if link := p.at(j + 1).text; (link == "with" || link == "from" || strings.HasPrefix(t.text, "contradict")) && !p.negated(j) {

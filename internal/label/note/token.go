@@ -10,18 +10,18 @@ type token struct {
 	text  string
 	sense sense
 	// mention is set where the sense is label.
-	mention Mention
+	mention *Mention
 }
 
 func (t token) is(s sense) bool { return t.sense&s != 0 }
 
 func tokenise(text string, mentions []Mention) []token {
 	text = lower(text)
-	tokens := make([]token, 0, len(text)/4)
+	tokens := make([]token, 0, len(text)/3)
 	at := 0
-	for _, m := range mentions {
+	for i, m := range mentions {
 		tokens = appendWords(tokens, text, at, m.Start)
-		tokens = append(tokens, token{text: text[m.Start:m.End], sense: label, mention: m})
+		tokens = append(tokens, token{text: text[m.Start:m.End], sense: label, mention: &mentions[i]})
 		at = m.End
 	}
 	return joinPhrases(appendWords(tokens, text, at, len(text)))
@@ -86,6 +86,7 @@ func withinWord(text string, at int, mark string) bool {
 	return false
 }
 
+// joinPhrases makes one token of the longest phrase that starts at each word.
 func joinPhrases(tokens []token) []token {
 	joined := tokens[:0]
 	for i := 0; i < len(tokens); i++ {
@@ -96,7 +97,6 @@ func joinPhrases(tokens []token) []token {
 				phrase += "_" + tokens[j].text
 				if s, found := words[phrase]; found {
 					t, i = token{text: phrase, sense: s}, j
-					break
 				}
 			}
 		}

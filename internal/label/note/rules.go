@@ -1,0 +1,49 @@
+package note
+
+import "regexp"
+
+// Rules is the reader's tables for one form, from which a port to another
+// language takes its words and patterns so that they cannot drift.
+type Rules struct {
+	Words        map[string]uint32 `json:"words"`
+	Stems        map[string]uint32 `json:"stems"`
+	NotFound     map[string]bool   `json:"not_found"`
+	EmphasisTags []string          `json:"emphasis_tags"`
+	Lookalikes   map[string]string `json:"lookalikes"`
+	// Keys and Patterns are named after the fields of a layout.
+	Keys     map[string]string `json:"keys"`
+	Patterns map[string]string `json:"patterns"`
+}
+
+// RulesFor returns the tables that a reader of the form uses.
+func RulesFor(form Form) Rules {
+	l := newLayout(form)
+	r := Rules{
+		Words: map[string]uint32{}, Stems: map[string]uint32{}, NotFound: notFound, EmphasisTags: emphasisTags,
+		Lookalikes: map[string]string{}, Keys: map[string]string{}, Patterns: map[string]string{},
+	}
+	for word, s := range words {
+		r.Words[word] = uint32(s)
+	}
+	for _, group := range stems {
+		for _, s := range group {
+			r.Stems[s.prefix] |= uint32(s.sense)
+		}
+	}
+	for from, to := range lookalikes {
+		if r.Lookalikes[string(from)] = ""; to != 0 {
+			r.Lookalikes[string(from)] = string(to)
+		}
+	}
+	patterns := map[string]*regexp.Regexp{
+		"other": l.other, "other_cell": l.otherCell, "table_rule": tableRule,
+		"placeholder": placeholder, "list_item": listItem, "about_field": aboutField,
+	}
+	for key, name := range map[string]fieldName{"field": l.field, "last": l.last} {
+		r.Keys[key], patterns[key+"_line"], patterns[key+"_inline"] = name.key, name.line, name.inline
+	}
+	for key, pattern := range patterns {
+		r.Patterns[key] = pattern.String()
+	}
+	return r
+}
