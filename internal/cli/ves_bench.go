@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay/internal/format/text"
+	"assay/internal/label"
 	"assay/internal/run"
 	"assay/internal/term"
 	"assay/internal/ves"
@@ -36,7 +37,10 @@ Baselines: baseline:copy, baseline:flag, baseline:oracle, baseline:always_a.`,
   assay run ves --model baseline:copy --conditions uncued --out runs/copy
   assay run ves --model openai:NAME --slice synthetic --size 200 --out runs/big
   assay run ves --model ollama:qwen3:4b --stations survey.xlsx --out runs/survey`,
-		flags: addVESFlags,
+		flags: func(cmd *cobra.Command) func() (run.Bench, error) {
+			choice := addVESFlags(cmd, "standard")
+			return func() (run.Bench, error) { return choice.bench() }
+		},
 	})
 }
 
@@ -52,23 +56,25 @@ type vesFlags struct {
 	size               int
 }
 
-func addVESFlags(cmd *cobra.Command) func() (run.Bench, error) {
+func addVESFlags(cmd *cobra.Command, defaultConditions string) *vesFlags {
 	f := &vesFlags{cmd: cmd}
 	flags := cmd.Flags()
 	flags.StringSliceVar(&f.slices, "slice", []string{ves.Real}, "the `stations` to ask about: real, synthetic or\nheldout; several are scored apart")
-	flags.StringSliceVar(&f.conditions, "conditions", nil, "the families or `conditions` to ask (default standard)")
+	flags.StringSliceVar(&f.conditions, "conditions", []string{defaultConditions}, "the families or `conditions` to ask")
 	flags.StringVar(&f.stations, "stations", "", "ask about the stations in this `file` instead")
 	flags.StringVar(&f.heldout, "heldout", "", "ask about the frozen blind set in this `file` instead")
 	flags.Uint64Var(&f.seed, "seed", 1, "`seed` of synthetic stations and constructed labels")
 	flags.IntVar(&f.size, "size", 32, "`number` of synthetic stations")
 	f.sheet = addSheetFlags(cmd)
-	return func() (run.Bench, error) {
-		stations, err := f.selectStations()
-		if err != nil {
-			return nil, err
-		}
-		return ves.New(stations, f.conditions)
+	return f
+}
+
+func (f *vesFlags) bench() (*label.Bench, error) {
+	stations, err := f.selectStations()
+	if err != nil {
+		return nil, err
 	}
+	return ves.New(stations, f.conditions)
 }
 
 func (f *vesFlags) selectStations() ([]ves.Station, error) {

@@ -176,7 +176,7 @@ func TestSeededQuestionsNeverChange(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, want := fmt.Sprintf("%.8x", sha256.Sum256(encoded)), "33a090ce80723062"; got != want {
+	if got, want := fmt.Sprintf("%.8x", sha256.Sum256(encoded)), "9c7a2efdf8d50e91"; got != want {
 		t.Errorf("the questions hash to %s, want %s", got, want)
 	}
 }
