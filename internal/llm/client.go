@@ -69,6 +69,8 @@ type site struct {
 	name    string
 	local   bool
 	secrets secrets
+	// lacksKey is set for a vendor's own service when there is no key to send.
+	lacksKey bool
 }
 
 // A Client is a Model behind a provider, with retries. It is safe for concurrent use.
@@ -134,6 +136,9 @@ func (c *Client) Close() error { return c.provider.close() }
 // Describe asks the server about the model, at no cost in tokens. It fails only
 // for a fatal cause; a server that cannot say gives an empty Description.
 func (c *Client) Describe(ctx context.Context) (Description, error) {
+	if c.site.lacksKey {
+		return Description{}, c.explain(&Error{Kind: KindNoKey, Remedy: c.provider.remedy(KindAuth) + ", or name another server with --base-url"})
+	}
 	const patience = 15 * time.Second
 	limited, cancel := context.WithTimeout(ctx, min(patience, c.options.Timeout))
 	defer cancel()

@@ -11,6 +11,7 @@ type Kind string
 // These kinds would fail every item alike, so they stop a run.
 const (
 	KindAuth        Kind = "auth"
+	KindNoKey       Kind = "no_key"
 	KindModel       Kind = "unknown_model"
 	KindUnreachable Kind = "unreachable"
 	// KindEndpoint is a server that answers, but not in the provider's protocol.
@@ -37,6 +38,7 @@ const (
 
 var kindPhrases = map[Kind]string{
 	KindAuth:        "the key was refused",
+	KindNoKey:       "needs a key",
 	KindModel:       "the model is not available",
 	KindUnreachable: "cannot be reached",
 	KindEndpoint:    "the endpoint is wrong",
@@ -57,7 +59,7 @@ var kindPhrases = map[Kind]string{
 // Fatal reports whether a failure of this kind should stop a run.
 func (k Kind) Fatal() bool {
 	switch k {
-	case KindAuth, KindModel, KindUnreachable, KindEndpoint, KindProgram, KindQuota, KindParameter:
+	case KindAuth, KindNoKey, KindModel, KindUnreachable, KindEndpoint, KindProgram, KindQuota, KindParameter:
 		return true
 	}
 	return false

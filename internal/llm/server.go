@@ -11,6 +11,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -106,7 +107,12 @@ func (s *server) keyRemedy(usual string) string {
 }
 
 func (s *server) site() site {
-	return site{name: publicURL(s.base), local: localHost(s.base.Hostname()), secrets: s.secrets}
+	host := s.base.Hostname()
+	vendor := slices.Contains([]string{"api.openai.com", "openrouter.ai", "api.anthropic.com", "generativelanguage.googleapis.com"}, host)
+	return site{
+		name: publicURL(s.base), local: localHost(host), secrets: s.secrets,
+		lacksKey: vendor && s.keyVariable == "" && len(s.secrets) == 0,
+	}
 }
 
 func (s *server) close() error {

@@ -86,6 +86,22 @@ func TestEndpoints(t *testing.T) {
 	}
 }
 
+func TestAMissingKeyIsFoundWithoutACall(t *testing.T) {
+	none, server := Options{Getenv: environment()}, script(t, respond(200, "{}"))
+	for provider, variable := range map[string]string{OpenAI: "OPENAI_API_KEY", Anthropic: "ANTHROPIC_API_KEY", Gemini: "GEMINI_API_KEY"} {
+		own, vendor := open(t, provider, server.URL, Settings{}, none), open(t, provider, "", Settings{}, none).site
+		if !vendor.lacksKey || own.site.lacksKey || open(t, provider, "", Settings{}, Options{}).site.lacksKey {
+			t.Errorf("%s: only the vendor's own service, with no key set, should lack one", provider)
+		}
+		own.site = vendor
+		_, err := own.Describe(t.Context())
+		wantFailure(t, err, KindNoKey, "set "+variable)
+	}
+	if got := len(server.requests()); got > 0 {
+		t.Errorf("got %d requests", got)
+	}
+}
+
 func TestKeysFromTheEnvironment(t *testing.T) {
 	for _, c := range []struct {
 		provider     string
