@@ -1,5 +1,5 @@
 // Package decimal reads and writes the millions of numbers in the winding bench's
-// files, exactly as strconv would but faster for those with few digits.
+// files without changing their value, and faster than strconv for the usual ones.
 package decimal
 
 import (

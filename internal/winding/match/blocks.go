@@ -28,7 +28,7 @@ func (t *Table) Blocks(collection int) iter.Seq[truth.Block] {
 func (t *Table) byLadder(collection int) (ladders [][]truth.Level) {
 	place := map[int32]int{}
 	current, at := int32(-1), 0
-	for _, level := range t.Set.Levels(collection) {
+	for _, level := range t.levels[collection] {
 		for _, point := range level.Points {
 			for i := t.start[point]; i < t.start[point+1]; i++ {
 				if !t.counts(i) {
@@ -44,6 +44,9 @@ func (t *Table) byLadder(collection int) (ladders [][]truth.Level) {
 				}
 				if levels := ladders[at]; len(levels) == 0 || levels[len(levels)-1].Winding != level.Winding {
 					ladders[at] = append(levels, truth.Level{Winding: level.Winding})
+					if at == 0 {
+						ladders[0][len(levels)].Points = make([]int32, 0, len(level.Points))
+					}
 				}
 				last := &ladders[at][len(ladders[at])-1]
 				last.Points = append(last.Points, i)
@@ -88,4 +91,13 @@ func (t *Table) Count(collection int, detail tally.Detail) tally.Counter {
 	}
 	counter.Close()
 	return counter
+}
+
+// CountPairs returns the number of a collection's pairs at each dw, scorable or not.
+func (t *Table) CountPairs(collection int) (byDW [truth.MaxDW + 1]int64) {
+	truth.BlocksOf(t.levels[collection], t.Set.Collections[collection].Same, func(block truth.Block) bool {
+		byDW[block.DW] += block.Size()
+		return true
+	})
+	return byDW
 }

@@ -31,6 +31,8 @@ type Table struct {
 	Matches []Match
 	// start[p] is where point p's matches begin.
 	start []int32
+	// levels holds Set.Levels of each collection.
+	levels [][]truth.Level
 	// usable is nil if every match counts.
 	usable func(*Match) bool
 }
@@ -44,6 +46,8 @@ func NewTable(set *truth.Set, matches []Match) *Table {
 	for p := range set.Points {
 		t.start[p+1] += t.start[p]
 	}
+	t.levels = make([][]truth.Level, len(set.Collections))
+	parallel.Each(len(t.levels), func(c int) { t.levels[c] = set.Levels(c) })
 	return t
 }
 

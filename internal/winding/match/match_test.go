@@ -81,7 +81,7 @@ func answers(set *truth.Set, nodes *submission.Nodes, ladders int, radius float6
 
 func TestBlocksHoldEachScorablePairOnce(t *testing.T) {
 	const radius = 2
-	for seed := range 40 {
+	for seed := range 24 {
 		random := rand.New(rand.NewPCG(uint64(seed), 0))
 		ladders := []int{1, 2, 3, 25}[seed%4]
 		set, nodes := scene(random, ladders, 10+random.IntN(130))

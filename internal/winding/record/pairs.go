@@ -5,7 +5,6 @@ import (
 	"iter"
 	"math"
 	"slices"
-	"strconv"
 
 	"assay/internal/winding/decimal"
 	"assay/internal/winding/match"
@@ -147,8 +146,8 @@ func appendPairs(text []byte, pairs []Scored) []byte {
 	distanceA := []byte("0.0")
 	for i := range pairs {
 		p := &pairs[i]
-		text = append(strconv.AppendInt(text, int64(p.A), 10), ',')
-		text = append(strconv.AppendInt(text, int64(p.B), 10), ',', byte('0'+p.DW), '.', '0', ',')
+		text = append(decimal.AppendWhole(text, uint64(p.A)), ',')
+		text = append(decimal.AppendWhole(text, uint64(p.B)), ',', byte('0'+p.DW), '.', '0', ',')
 		text = append(decimal.Append(text, p.Pred), ',')
 		text = decimal.Append(text, math.RoundToEven(p.Pred))
 		if p.Hit() {

@@ -5,7 +5,6 @@ import (
 	"io"
 	"slices"
 	"sort"
-	"strconv"
 	"strings"
 
 	"assay/internal/winding/decimal"
@@ -120,7 +119,7 @@ func (r *Record) appendMatch(text []byte, i int) []byte {
 
 func appendInt(text []byte, n int, present bool) []byte {
 	if present {
-		text = strconv.AppendInt(text, int64(n), 10)
+		text = decimal.AppendWhole(text, uint64(n))
 	}
 	return append(text, ',')
 }

@@ -100,7 +100,32 @@ func (t *Tree) medianBetween(lo, hi float64) (median float64, found bool) {
 	if n < 3 || first < 0 || second >= len(whole.between) {
 		return math.NaN(), false
 	}
-	return (nth(whole.between, first) + nth(whole.between, second)) / 2, true
+	// Only a gap within slack of the middle ones can displace them once it is made exact.
+	a, b := middle(whole.between, first, second)
+	parallel.Spans(len(whole.between), surveySize, func(from, to int) {
+		for i := from; i < to; i++ {
+			if c := &whole.between[i]; c.rough != nil && c.gap >= a-slack && c.gap <= b+slack {
+				c.gap, _ = t.gap(c.rough)
+			}
+		}
+	})
+	a, b = middle(whole.between, first, second)
+	return (a + b) / 2, a >= lo && b <= hi
+}
+
+// A candidate is a gap that may be the median.
+type candidate struct {
+	gap float64
+	// rough is the point, if its gap was measured without rounding.
+	rough *item
+}
+
+func middle(candidates []candidate, first, second int) (a, b float64) {
+	gaps := make([]float64, len(candidates))
+	for i, c := range candidates {
+		gaps[i] = c.gap
+	}
+	return nth(gaps, first), nth(gaps, second)
 }
 
 // A survey sorts the gaps of one subtree's points into below lo, above hi and between.
@@ -109,7 +134,7 @@ type survey struct {
 	root         int32
 	lo, hi       float64
 	below, above int
-	between      []float64
+	between      []candidate
 	// walls are the splits above the current node; near is those close to the current leaf.
 	walls, near []wall
 }
@@ -147,27 +172,29 @@ func (v *survey) classify(at int32) {
 		s := search{tree: v.tree, q: items[i].p, limit: min(math.Float64frombits(nearest[i]), surelyAbove)}
 		if s.limit < surelyBelow {
 			// Only a twin behind a wall could change the verdict now.
-			for _, w := range v.near {
-				if math.Abs(s.q[w.axis]-w.split) <= slack {
-					s.limit = 0
-				}
+			if v.touchesWall(&s.q) {
+				s.limit = 0
 			}
 		} else {
 			for _, w := range v.near {
 				if gap := s.q[w.axis] - w.split; gap*gap <= s.limit {
 					s.offset = Point{}
 					s.offset[w.axis] = gap
-					s.nearest(w.behind)
+					if s.nearest(w.behind); s.limit < surelyBelow && !v.touchesWall(&s.q) {
+						break
+					}
 				}
 			}
 		}
 		switch {
-		case s.limit > slack*slack && s.limit < surelyBelow:
+		case s.limit <= slack*slack || math.IsInf(s.limit, 1):
+			v.measure(&items[i])
+		case s.limit < surelyBelow:
 			v.below++
-		case s.limit >= surelyAbove && !math.IsInf(v.hi, 1):
+		case s.limit >= surelyAbove:
 			v.above++
 		default:
-			v.measure(&items[i])
+			v.between = append(v.between, candidate{math.Sqrt(s.limit), &items[i]})
 		}
 	}
 }
@@ -189,13 +216,23 @@ func nearestInLeaf(items []item, nearest *[leafSize]uint64) {
 	}
 }
 
+func (v *survey) touchesWall(p *Point) bool {
+	for _, w := range v.near {
+		if math.Abs(p[w.axis]-w.split) <= slack {
+			return true
+		}
+	}
+	return false
+}
+
 func (v *survey) findNearWalls(items []item) {
 	box := emptyBox()
 	for i := range items {
 		box.include(&items[i].p)
 	}
 	v.near = v.near[:0]
-	for _, w := range slices.Backward(v.walls) {
+	for i := len(v.walls) - 1; i >= 0; i-- {
+		w := v.walls[i]
 		if reach := v.hi + 2*slack; w.split >= box.Min[w.axis]-reach && w.split <= box.Max[w.axis]+reach {
 			v.near = append(v.near, w)
 		}
@@ -210,6 +247,6 @@ func (v *survey) measure(it *item) {
 	case gap > v.hi:
 		v.above++
 	default:
-		v.between = append(v.between, gap)
+		v.between = append(v.between, candidate{gap: gap})
 	}
 }

@@ -132,6 +132,9 @@ func row(data []byte, at int, into []float64, least int, form string) (int, *fla
 		if i > start {
 			n++
 		}
+		if is(data, i, ',') {
+			continue
+		}
 		switch i = skipBlanks(data, i); {
 		case is(data, i, ','):
 		case !is(data, i, ']'):

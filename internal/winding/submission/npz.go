@@ -106,6 +106,7 @@ func openArray(r *bufio.Reader, room int64) (array *npyArray, err error) {
 		return nil, errDamaged
 	}
 	about := file.Header.Descr
+	about.Type = strings.Trim(about.Type, `'"`)
 	array = &npyArray{r: r, dtype: about.Type, kind: about.Type[1], order: binary.LittleEndian, shape: about.Shape, fortran: about.Fortran}
 	if about.Type[0] == '>' {
 		array.order = binary.BigEndian

@@ -75,7 +75,7 @@ func count(r *record.Record, detail tally.Detail) *tallies {
 	if r.Matches != nil {
 		t := countMatches(r.Within(1), detail)
 		t.asked = make([]byDW, len(t.names))
-		parallel.Each(len(t.asked), func(c int) { t.asked[c] = r.Set.CountPairs(c) })
+		parallel.Each(len(t.asked), func(c int) { t.asked[c] = r.Matches.CountPairs(c) })
 		return t
 	}
 	t := newTallies(r.Set, detail)

@@ -183,7 +183,7 @@ func (s *sheet) addConfidence(t *tallies, ranking *tally.Ranking) {
 	value, leaveOneOut := ranking.AUROC()
 	estimate := stats.JackknifeShare(value, leaveOneOut)
 	auroc := result.Metric{
-		ID: "auroc", Name: "auroc", By: result.Tags{}, Title: "Confidence AUROC", Better: result.Higher, Main: varies,
+		ID: "auroc", Name: "auroc", By: result.Tags{}, Title: "Confidence AUROC", Unit: "auroc", Better: result.Higher, Main: varies,
 		Value: result.Number(value), Lo: result.Number(estimate.Lo), Hi: result.Number(estimate.Hi),
 		N: float64(ranking.Pairs()), Clusters: len(leaveOneOut), Method: estimate.Method,
 	}

@@ -29,20 +29,18 @@ type signs struct {
 func signsOf(t *tallies) signs {
 	s := signs{all: t.sum(apart)}
 	// A subject that is mostly wrong either way reverses a few pairs by chance.
-	firm := int64(3)
-	if 2*(s.all.Hits+s.all.Reversed) < s.all.Pairs {
-		firm = 10
-	}
+	mostlyRight := 2*(s.all.Hits+s.all.Reversed) >= s.all.Pairs
+	firm := func(these, pairs int64) bool { return these >= 10 || mostlyRight && these >= 3 && 3*these >= 2*pairs }
 	for c := range t.counters {
 		counts := t.counters[c].Apart()
 		if counts.Pairs > 0 {
 			s.judged++
 		}
 		if leans(counts.Reversed, counts.Hits, counts.Pairs) {
-			if s.flipped = append(s.flipped, c); counts.Reversed >= firm {
+			if s.flipped = append(s.flipped, c); firm(counts.Reversed, counts.Pairs) {
 				s.firmlyFlipped++
 			}
-		} else if leans(counts.Hits, counts.Reversed, counts.Pairs) && counts.Hits >= firm {
+		} else if leans(counts.Hits, counts.Reversed, counts.Pairs) && firm(counts.Hits, counts.Pairs) {
 			s.firmlyUpright++
 		}
 	}

@@ -1,10 +1,6 @@
 package tally
 
-import (
-	"cmp"
-	"math"
-	"slices"
-)
+import "math"
 
 // A ranked value remembers where it came from.
 type ranked struct {
@@ -27,7 +23,12 @@ func ascending(n int, value func(i int) float64) []ranked {
 // sortRanked is a stable radix sort from the highest bit that differs.
 func sortRanked(order, spare []ranked) {
 	if len(order) <= 40 {
-		slices.SortStableFunc(order, func(a, b ranked) int { return cmp.Compare(a.key, b.key) })
+		for i, r := range order {
+			for ; i > 0 && order[i-1].key > r.key; i-- {
+				order[i] = order[i-1]
+			}
+			order[i] = r
+		}
 		return
 	}
 	least, greatest := order[0].key, order[0].key

@@ -1,0 +1,45 @@
+package registry
+
+import (
+	"strings"
+	"testing"
+)
+
+const sample = "\uFEFF" + `{"mine": {"a": "independent", "b": "in-sample", "c": "fine", "note": "why",
+	"author_configuration": false, "author_saw": {"a": "2026-07-29"}}}`
+
+func TestLookup(t *testing.T) {
+	r, err := Parse("r.json", []byte(sample))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct{ subject, arm, label, note, saw string }{
+		{"mine", "a", Independent, "why", "2026-07-29"},
+		{"mine", "b", InSample, "why", ""},
+		{"mine", "c", Undeclared, `label "fine"`, ""},
+		{"mine", "note", Undeclared, "declares nothing", ""},
+		{"yours", "a", Undeclared, "no subject", ""},
+	} {
+		d := r.Lookup(c.subject, c.arm)
+		if d.Label != c.label || !strings.Contains(d.Note, c.note) || d.AuthorSaw != c.saw || (d.AuthorConfiguration != nil) != (c.subject == "mine") {
+			t.Errorf("got %+v, want %+v", d, c)
+		}
+	}
+}
+
+func TestAuthorFieldsAreChecked(t *testing.T) {
+	for _, entry := range []string{`"author_saw": "no"`, `"author_saw": true`, `"author_configuration": "yes"`} {
+		if _, err := Parse("r.json", []byte(`{"mine": {`+entry+`}}`)); err == nil || !strings.Contains(err.Error(), `subject "mine"`) {
+			t.Errorf("%s gave %v", entry, err)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add([]byte(sample))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if r, err := Parse("r.json", data); err == nil && r.Lookup("mine", "a").Label == "" {
+			t.Error("a lookup gave no label")
+		}
+	})
+}
