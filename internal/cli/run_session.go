@@ -78,7 +78,7 @@ func (s *runSession) run() error {
 	if ctx.Err() != nil {
 		err = errors.New("interrupted")
 	}
-	return &exitError{exitStopped, fmt.Errorf("stopped early: %w\nEvery reply so far is kept in %s, and the same command resumes the run", err, s.out)}
+	return &exitError{exitStopped, fmt.Errorf("stopped early: %w\nThe replies so far are in %s;\nthe same command resumes the run", err, s.out)}
 }
 
 // execute checks every model and every folder before it asks anything.

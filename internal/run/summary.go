@@ -158,7 +158,7 @@ func (l *ledger) warnings(m *Manifest, res *result.Result) []result.Warning {
 	warn(c.Planned < int64(len(l.items))*int64(m.Plan.Repeats), "limited", "--limit keeps the first %s of %s, which are not a random sample.",
 		result.Count(covered), CountOf(int64(len(l.items)), "item"))
 	if c.Incomplete > 0 {
-		warn(true, "incomplete", "No complete reply to %s of %s asked%s. Such items are left out of every rate, not counted as wrong; --retry-incomplete asks them again.",
+		warn(true, "incomplete", "No complete reply to %s of %s asked%s. Such items are left out of every rate, not counted as wrong; --retry-incomplete asks them again, but a new sampling setting needs a new --out.",
 			result.Count(c.Incomplete), CountOf(asked, "item"), commonestCause(res.Records))
 	}
 	warn(c.Refused > 0, "refused", "The provider signalled a refusal on %s, counted among the incomplete.", CountOf(c.Refused, "item"))
