@@ -134,6 +134,15 @@ type journalLine struct {
 	at   span
 }
 
+// torn reports whether the line is what a cut-short write leaves. One that
+// begins with a whole JSON value is not, and so a resume never drops it.
+func (l journalLine) torn() bool {
+	if bytes.HasSuffix(l.text, []byte("\n")) {
+		return false
+	}
+	return json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(l.text, byteOrderMark))).Decode(new(json.RawMessage)) != nil
+}
+
 // maxLine is far above the longest conversation that a model can hold.
 const maxLine = 512 << 20
 

@@ -34,6 +34,15 @@ func TestResumeAfterATearAtAnyByte(t *testing.T) {
 	}
 }
 
+func TestResumeKeepsAJournalThatLostItsLineBreaks(t *testing.T) {
+	dir := newDir(t)
+	mustExecute(t, dir, toyJob(2, &parrot{}))
+	joined := strings.ReplaceAll(mustRead(t, dir, JournalFile), "\n", "\r")
+	mustWrite(t, filepath.Join(dir, JournalFile), joined)
+	want(t, "warnings", warningCodes(mustExecute(t, dir, toyJob(2, &parrot{}))), "journal_damaged")
+	want(t, "kept", strings.HasPrefix(mustRead(t, dir, JournalFile), joined+"\n"), true)
+}
+
 func TestKillBetweenTriesLeavesTheRetry(t *testing.T) {
 	dir := newDir(t)
 	cut := func(_, _ int, reply *llm.Reply) error { reply.Finish = llm.FinishLength; return nil }

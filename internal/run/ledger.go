@@ -120,7 +120,7 @@ func (l *ledger) enterLines(lines []journalLine) {
 	workers.Wait()
 
 	for i, line := range lines {
-		if torn := all[i].attempt == nil && !bytes.HasSuffix(line.text, []byte("\n")); torn {
+		if line.torn() {
 			continue
 		}
 		l.lines, l.size = line.at.line, line.at.offset+int64(line.at.size)
