@@ -196,29 +196,29 @@ func (c claim) observe(dir string, load Loader, o *judged) error {
 	if m.Unit != other.Unit {
 		return fmt.Errorf("%s and %s are in different units, so one cannot be taken from the other", m.ID, other.ID)
 	}
-	row, err := relate(o.runs[0], o.runs[1], m, other)
-	if err != nil {
-		return err
-	}
+	row, note := relate(o.runs[0], o.runs[1], m, other)
 	o.Value, o.Lo, o.Hi = &row.Difference, row.Lo, row.Hi
-	o.Observed = fmt.Sprintf("%s %s (%s minus %s; 95%% interval %s)", row.Change(), m.DifferenceUnit(),
-		row.MetricA.Format(row.MetricA.Value), row.MetricB.Format(row.MetricB.Value), row.Interval())
+	o.Observed = fmt.Sprintf("%s %s (%s minus %s; 95%% interval %s%s)", row.Change(), m.DifferenceUnit(),
+		row.MetricA.Format(row.MetricA.Value), row.MetricB.Format(row.MetricB.Value), row.Interval(), note)
 	return nil
 }
 
-// relate subtracts one figure from another. Two subjects on one metric are
-// compared just as `assay compare` does it. Otherwise each figure stands as
-// `assay show` gives it, and the interval is paired if that changes neither.
-func relate(a, b *result.Result, mine, theirs *result.Metric) (compare.Row, error) {
-	if mine.ID == theirs.ID && a.Selection.String() == b.Selection.String() {
-		return compare.One(a, b, mine.ID)
+// relate subtracts one figure from another, with a note if they do not pair. Two
+// subjects on one metric are compared just as `assay compare` does it. Otherwise
+// each figure stands as `assay show` gives it, and is paired if that changes neither.
+func relate(a, b *result.Result, mine, theirs *result.Metric) (row compare.Row, note string) {
+	if mismatches := compare.Mismatches(a, b); len(mismatches) > 0 {
+		return compare.Independent(mine, theirs), "; unpaired, as the results differ in " + result.JoinChanges(mismatches)
 	}
-	if len(compare.Mismatches(a, b)) == 0 {
-		if row, err := compare.Metrics(mine, theirs); err == nil && math.Abs(row.Difference-(*mine.Value-*theirs.Value)) < rounding {
-			return row, nil
+	if mine.ID == theirs.ID && a.Selection.String() == b.Selection.String() {
+		if row, err := compare.One(a, b, mine.ID); err == nil {
+			return row, ""
 		}
 	}
-	return compare.Independent(mine, theirs), nil
+	if row, err := compare.Metrics(mine, theirs); err == nil && math.Abs(row.Difference-(*mine.Value-*theirs.Value)) < rounding {
+		return row, ""
+	}
+	return compare.Independent(mine, theirs), "; unpaired"
 }
 
 // figure finds a metric with a value in a finished result, and notes the result.

@@ -56,7 +56,7 @@ func Results(a, b *result.Result, options Options) (*Comparison, error) {
 		}
 	}
 	c.adjust()
-	c.Finding, c.Warnings = c.finding(), append(c.warnings(a, b), unpairable...)
+	c.Finding, c.Warnings = c.finding(), append(c.warnings(alignedA, alignedB), unpairable...)
 	return c, nil
 }
 
@@ -163,9 +163,10 @@ func pairByID(m *result.Metric, other *result.Result) (Row, error) {
 	return Metrics(m, theirs)
 }
 
-// isGroup reports whether m is the headline, or the plain pass rate, on a part of the items.
+// isGroup reports whether m is the headline, or the plain rate of success, on a part of the items.
 func isGroup(m, head *result.Metric) bool {
-	return (m.Name == head.Name || m.Name == passMetric) && m.Slice == head.Slice && len(m.By) > len(head.By) && m.By.Has(head.By)
+	return slices.Contains([]string{head.Name, passMetric, "accuracy"}, m.Name) && len(m.Units) > 0 &&
+		m.Slice == head.Slice && len(m.By) > len(head.By) && m.By.Has(head.By)
 }
 
 // adjust withdraws the verdicts that could be chance once every row is looked at.

@@ -50,7 +50,7 @@ func Rank(results []*result.Result, options Options) (*Leaderboard, error) {
 		return nil, unknown
 	}
 	if unknown != nil {
-		l.warn("no_metric", "Left out: the results that have no metric %s.", options.Metric)
+		l.warn("no_metric", "Some results are left out: %v.", unknown)
 	}
 	l.Finding = l.finding()
 	return l, nil

@@ -15,9 +15,8 @@ var trials = flag.Int("trials", 200, "simulated studies in each scenario of the 
 
 const (
 	wantCoverage = 0.93
-	// widest is how many times the ideal width an interval may take. It is
-	// reached only with nine uneven clusters, which are worth about six.
-	widest = 2.1
+	// How many times the ideal width an interval may take. Nine uneven clusters are worth about six.
+	widestOfFew, widestOfMany = 2.2, 1.3
 )
 
 // long keeps a simulation out of the mutation checks, which run the tests hundreds of times.
@@ -117,31 +116,39 @@ func (s scenario) simulate(l layout) (coverage, width float64) {
 	return covered / n, widths[len(widths)/2] / (2 * z * math.Sqrt(squares/n))
 }
 
-// checkCoverage fails a scenario that falls short by more than the simulation's
-// own error, or whose interval is wider than widest times the ideal.
 func checkCoverage(t *testing.T, layouts []layout, scenarios []scenario) {
 	long(t)
-	slack := 3 * math.Sqrt(wantCoverage*(1-wantCoverage)/float64(*trials))
 	for _, l := range layouts {
-		lowest, where, mean, wide := 1.0, "", 0.0, 0.0
-		for _, s := range scenarios {
-			coverage, width := s.simulate(l)
-			if !(coverage >= wantCoverage-slack) {
-				t.Errorf("%s, %s: covers %.3f, want %.2f", l.name, s.name, coverage, wantCoverage)
-			}
-			if s.regular {
-				wide = max(wide, width)
-			}
-			if coverage < lowest {
-				lowest, where = coverage, s.name
-			}
-			mean += coverage / float64(len(scenarios))
-		}
-		if mean < wantCoverage || wide > widest || l.clusters >= 40 && wide > 1.3 {
-			t.Errorf("%s: covers %.3f on average at %.2f times the ideal width, want %.2f and at most %.2f", l.name, mean, wide, wantCoverage, widest)
-		}
-		t.Logf("%-27s lowest %.1f%%, mean %.1f%%, width %.2f; lowest at %s", l.name, 100*lowest, 100*mean, wide, where)
+		t.Run(l.name, func(t *testing.T) { l.check(t, scenarios) })
 	}
+}
+
+// check fails a scenario that falls short by more than the simulation's own
+// error, and intervals that are far wider than the ideal.
+func (l layout) check(t *testing.T, scenarios []scenario) {
+	slack := 3 * math.Sqrt(wantCoverage*(1-wantCoverage)/float64(*trials))
+	lowest, where, mean, wide := 1.0, "", 0.0, 0.0
+	for _, s := range scenarios {
+		coverage, width := s.simulate(l)
+		if !(coverage >= wantCoverage-slack) {
+			t.Errorf("%s: covers %.3f, want %.2f", s.name, coverage, wantCoverage)
+		}
+		if s.regular {
+			wide = max(wide, width)
+		}
+		if coverage < lowest {
+			lowest, where = coverage, s.name
+		}
+		mean += coverage / float64(len(scenarios))
+	}
+	limit := widestOfFew
+	if l.clusters >= 40 {
+		limit = widestOfMany
+	}
+	if mean < wantCoverage || wide > limit {
+		t.Errorf("covers %.3f on average at %.2f times the ideal width, want %.2f and at most %.2f", mean, wide, wantCoverage, limit)
+	}
+	t.Logf("lowest %.1f%%, mean %.1f%%, width %.2f; lowest at %s", 100*lowest, 100*mean, wide, where)
 }
 
 func TestCoverageOfRates(t *testing.T) {

@@ -62,7 +62,8 @@ func PairedRates(pairs []Pair) Difference {
 		cautious, _ := bonettPrice(worth(s.tailDegrees(min(holders(a), holders(b)))))
 		near = min(near, max(cautious, near/2))
 	} else {
-		_, cautious := bonettPrice(worth(s.tailDegrees(moved)))
+		// A tail is harder to see on top of a steady gap, which every cluster holds.
+		_, cautious := bonettPrice(worth(s.tailDegrees(moved) * 3 / 4))
 		far = max(far, cautious)
 	}
 	if d < 0 {

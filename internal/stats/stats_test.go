@@ -183,3 +183,12 @@ func TestIntervalsHoldTheirValueOnAnyTallies(t *testing.T) {
 		}
 	}
 }
+
+func TestTheTestIsExactOnlyWithOneVerdictASide(t *testing.T) {
+	once, twice := Tally{1, 1}, Tally{1, 2}
+	for pair, want := range map[Pair]string{{once, once}: "mcnemar-exact", {once, twice}: "clustered-mcnemar", {twice, once}: "clustered-mcnemar"} {
+		if got := PairedRates([]Pair{pair, pair}).Test; got != want {
+			t.Errorf("%v: got %s, want %s", pair, got, want)
+		}
+	}
+}

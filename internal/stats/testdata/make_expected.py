@@ -124,7 +124,7 @@ def paired_rates(rows: Array) -> list[float]:
             lo, max(bonett_price(*table(tail_degrees(sources, holding)))[0], lo / 2)
         )
     else:
-        hi = max(hi, bonett_price(*table(tail_degrees(sources, kish(gaps))))[1])
+        hi = max(hi, bonett_price(*table(0.75 * tail_degrees(sources, kish(gaps))))[1])
     p = min(2 * float(stats.beta.cdf(0.5, wins, losses + 1)), 1) if d else 1.0
     return agreeing(d, lo, hi, p)
 
