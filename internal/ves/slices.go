@@ -121,3 +121,6 @@ func OwnStations(soundings []curve.Station, seed uint64) (stations []Station, no
 	}
 	return stations, notes
 }
+
+// RealTable returns the real stations as a CSV file, with their sources.
+func RealTable() ([]byte, error) { return data.ReadFile("data/real.csv") }

@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"assay/examples"
+	"assay/internal/format/text"
+	"assay/internal/report"
+	"assay/internal/result"
+	"assay/internal/term"
+)
+
+func init() { register("", newDemoCommand) }
+
+// demoMarker tells a folder that the demo made, and so may make again, from a user's own.
+const demoMarker = ".assay-demo"
+
+func newDemoCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "demo",
+		Short: "Tour the three benches, with no model, key or network",
+		Long: `Audit the real stations, run the baselines, score recorded runs of real models
+again from their raw replies, score a generator on a synthetic scroll, and write
+a report of it all. The files stay, for you to try other commands on.`,
+		Example: "  assay demo\n  assay demo --out tour",
+		Args:    cobra.NoArgs,
+	}
+	out := cmd.Flags().String("out", "assay-demo", "the folder `DIR` to write into")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		d := &demo{dir: *out, p: term.New(cmd.OutOrStdout())}
+		for _, step := range []func() error{d.prepare, d.auditStations, d.labels, d.toolResults, d.windings, d.writeReport} {
+			if err := step(); err != nil {
+				return err
+			}
+		}
+		return d.p.Err()
+	}
+	return cmd
+}
+
+// A demo runs ordinary commands into one folder, and tells what they found.
+type demo struct {
+	dir string
+	p   *term.Printer
+	// reported are the results that go into the report.
+	reported []*result.Result
+}
+
+func (d *demo) path(name ...string) string { return filepath.Join(append([]string{d.dir}, name...)...) }
+
+// prepare lays out the recorded runs, and clears the baselines of an earlier tour.
+func (d *demo) prepare() error {
+	entries, err := os.ReadDir(d.dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return text.FileError(d.dir, err)
+	}
+	if len(entries) > 0 && !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == demoMarker }) {
+		return fmt.Errorf("%s holds files that the demo did not write; choose another --out", d.dir)
+	}
+	if err := text.WriteFile(d.path(demoMarker), nil); err != nil {
+		return err
+	}
+	for _, made := range []string{"baselines", "recorded", "scroll"} {
+		if err := os.RemoveAll(d.path(made)); err != nil {
+			return err
+		}
+	}
+	runs, err := fs.Sub(examples.Runs, "runs")
+	if err != nil {
+		return err
+	}
+	return os.CopyFS(d.path("recorded"), runs)
+}
+
+// quietly runs a command, and says what it printed only if it fails.
+func (d *demo) quietly(args ...string) error {
+	var messages bytes.Buffer
+	if Main(args, nil, io.Discard, &messages) != exitDone {
+		return fmt.Errorf("%s failed:\n%s", term.ShellJoin(append([]string{"assay"}, args...)), &messages)
+	}
+	return nil
+}
+
+func (d *demo) load(name ...string) (*result.Result, error) {
+	results, err := loadPath(d.path(name...))
+	if err != nil {
+		return nil, err
+	}
+	return results[0], nil
+}
+
+// try closes a section with the command that shows more of it.
+func (d *demo) try(args ...string) {
+	d.p.Blank()
+	d.p.Verbatim("  $ " + term.ShellJoin(append([]string{"assay"}, args...)))
+	d.p.Blank()
+}
+
+func (d *demo) writeReport() error {
+	path := d.path("report.html")
+	options := report.Options{Title: "assay demo: recorded runs and a synthetic scroll", Command: term.ShellJoin([]string{"assay", "demo", "--out", d.dir})}
+	if err := report.Build(d.reported, options).WriteHTML(path); err != nil {
+		return err
+	}
+	d.p.Heading("The report of all three benches is in %s", path)
+	d.p.Text("For a model of your own: assay run ves --model ollama:qwen3:4b")
+	d.p.Next(report.OpenCommand(path)...)
+	return nil
+}
