@@ -92,7 +92,10 @@ func (s *Source) check(r record, w wording) (CheckedRecord, error) {
 	}
 	switch {
 	case unreadable != nil:
-		checked.Verdict, checked.Reason = Mismatch, unreadable.Error()
+		checked.Verdict, checked.Reason = Mismatch, "not a number"
+		if s.answers.categories != nil {
+			checked.Reason = "not a label, nor listed under synonyms"
+		}
 	case filed == "":
 	case s.answers.Accepts(r.truth, filed):
 		checked.Verdict = OK

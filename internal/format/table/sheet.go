@@ -94,6 +94,7 @@ func parse(file string, data []byte, options Options) ([]*Sheet, error) {
 	if err != nil {
 		return nil, text.FileError(file, err)
 	}
+	data = text.Unfence(data)
 	sheet := &Sheet{File: file}
 	if isJSON(file, data) {
 		return []*Sheet{sheet}, sheet.parseJSON(data)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -24,6 +25,19 @@ const byteOrderMark = "\uFEFF"
 // UTF-8, UTF-16 and UTF-32, and takes any byte that is not UTF-8 as Windows-1252.
 func Decode(data []byte) ([]byte, error) {
 	return io.ReadAll(NewReader(bytes.NewReader(data)))
+}
+
+const fence = "```"
+
+// Unfence empties the first and last lines of a decoded text that was copied
+// out of Markdown with its code fence. Line numbers stay as they were.
+func Unfence(data []byte) []byte {
+	trimmed := bytes.TrimSpace(data)
+	first, last := bytes.IndexByte(trimmed, '\n'), bytes.LastIndexByte(trimmed, '\n')
+	if first < 0 || !bytes.HasPrefix(trimmed, []byte(fence)) || string(trimmed[last+1:]) != fence {
+		return data
+	}
+	return slices.Concat(data[:bytes.Index(data, []byte(fence))], trimmed[first:last+1])
 }
 
 // NewReader is Decode as a stream. Clean UTF-8 passes at the speed of a copy.

@@ -15,7 +15,7 @@ func ReadJSON(path string, stdin io.Reader, limit int64, v any) error {
 	if err != nil {
 		return err
 	}
-	if len(bytes.TrimSpace(data)) == 0 {
+	if data = Unfence(data); len(bytes.TrimSpace(data)) == 0 {
 		return Place{File: Name(path)}.Errorf("the file is empty")
 	}
 	return JSONError(Name(path), data, json.Unmarshal(data, v))

@@ -29,7 +29,7 @@ func (r Record) Decode(v any) error {
 }
 
 // JSONLines streams the records of a file, or of stdin if path is "-". Beside
-// JSON Lines it reads blank lines, lines of comment (# or //), pretty-printed
+// JSON Lines it reads blank lines, comments (# or //), code fences, pretty-printed
 // objects, commas between records, and a file that is one array. Python's NaN
 // is read as null. A malformed record yields an error and its place, and the
 // caller may go on to the next; an error with no line is the last.
@@ -122,7 +122,7 @@ func (s *splitter) addLine(number int, line []byte) {
 	for offset := 0; !s.stopped; {
 		if s.depth == 0 {
 			rest := bytes.TrimLeft(line[offset:], " \t,\x1a\x1e\u00a0")
-			if len(rest) == 0 || rest[0] == '#' || bytes.HasPrefix(rest, []byte("//")) {
+			if len(rest) == 0 || rest[0] == '#' || bytes.HasPrefix(rest, []byte("//")) || bytes.HasPrefix(rest, []byte(fence)) {
 				return
 			}
 			offset = len(line) - len(rest)

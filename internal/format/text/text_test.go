@@ -102,9 +102,10 @@ func TestYAML(t *testing.T) {
 		"zebra: 1":                                   `f: line 1: unknown key "zebra"; choose from: claims, name`,
 		"name: a\nname: b":                           `f: line 2: the key "name" is already on line 1; keep one`,
 		"claims:\n- repeats: 1.5":                    `f: line 2: "repeats" should be a whole number, not "1.5"`,
-		"claims: x":                                  `f: line 1: "claims" should be a list, not "x"`,
-		"claims:\n\t- margin: 1":                     "f: line 2: not valid YAML: indent with spaces, not tabs",
-		"# nothing":                                  "f: the file is empty",
+		"```yaml\nname:\u00a0a\nclaims:\n- repeats: '2'\n-\u00a0margin: \"0.5\"\n```\n": "f: line 5",
+		"claims: x":              `f: line 1: "claims" should be a list, not "x"`,
+		"claims:\n\t- margin: 1": "f: line 2: not valid YAML: indent with spaces, not tabs",
+		"# nothing":              "f: the file is empty",
 	} {
 		document, err := ParseYAML("f", []byte(input))
 		if err == nil {

@@ -40,6 +40,7 @@ func ParseYAML(file string, data []byte) (*YAML, error) {
 	if err != nil {
 		return nil, FileError(file, err)
 	}
+	data = pastedSpace.ReplaceAllFunc(Unfence(data), func(space []byte) []byte { return bytes.ReplaceAll(space, []byte("\u00a0"), []byte(" ")) })
 	document := &YAML{File: file}
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	for {
@@ -60,7 +61,11 @@ func ParseYAML(file string, data []byte) (*YAML, error) {
 	}
 }
 
-var tabIndent = regexp.MustCompile(`^ *\t`)
+var (
+	tabIndent = regexp.MustCompile(`^ *\t`)
+	// Text copied from a web page has no-break spaces, which YAML would take as part of a key.
+	pastedSpace = regexp.MustCompile(`(?m)^[ \x{a0}-]*(?:[\w ]+[ \x{a0}]*:[ \x{a0}]*)?`)
+)
 
 func syntaxError(file string, data []byte, err error) error {
 	load, ok := errors.AsType[*yaml.LoadError](err)

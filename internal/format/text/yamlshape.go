@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -58,9 +59,15 @@ func (c *shapeChecker) check(node *yaml.Node, t reflect.Type, subject string) {
 	}
 }
 
+var plainNumber = regexp.MustCompile(`^-?(?:0|[1-9]\d*)(?:\.\d+)?$`)
+
 // fitsScalar also refuses a fraction for an integer, which the decoder would cut.
 func fitsScalar(node *yaml.Node, t reflect.Type) bool {
 	value := reflect.New(t)
+	if elem := value.Elem(); (elem.CanInt() || elem.CanUint() || elem.CanFloat()) && plainNumber.MatchString(node.Value) {
+		// Quotes around a number leave no doubt where only a number will do.
+		node.Tag, node.Style = "", 0
+	}
 	if node.Decode(value.Interface()) != nil {
 		return false
 	}

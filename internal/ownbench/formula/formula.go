@@ -41,7 +41,7 @@ func Parse(source string) (*Formula, error) {
 	if len(source) > MaxLength {
 		return nil, fmt.Errorf("the formula is longer than the limit of %d characters; give its parts names under let", MaxLength)
 	}
-	source = strings.NewReplacer("≤", "<=", "≥", ">=", "≠", "!=", "×", "*", "÷", "/", "−", "-", "“", `"`, "”", `"`, "\u00a0", " ").Replace(source)
+	source = strings.NewReplacer("≤", "<=", "≥", ">=", "≠", "!=", "×", "*", "÷", "/", "−", "-", " – ", " - ", "“", `"`, "”", `"`, "\u00a0", " ").Replace(source)
 	tree, err := parser.Parse(source)
 	if syntax, ok := errors.AsType[*file.Error](err); ok {
 		runes := []rune(source)

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -180,7 +181,7 @@ func (d *draft) dropPadding() {
 var spelledOut = regexp.MustCompile(`\s*[(:,]?\s*\pL\d\s*[<>].*$`)
 
 func tidyLabel(written string) string {
-	if table.IsMissing(written) {
+	if table.IsMissing(written) || slices.Contains([]string{"?", "unknown", "unlabelled", "unlabeled"}, strings.ToLower(written)) {
 		return ""
 	}
 	written = norm.NFKC.String(written)

@@ -166,6 +166,7 @@ func readWords(all []string) heading {
 			isApparent, kept = true, append(kept, "rho")
 		case slices.Contains(unitWords, word) || scaleWords[word] != "":
 			hasOhms = hasOhms || strings.HasPrefix(word, "ohm") || strings.HasPrefix(word, "ω")
+		case word == "from" && (slices.Contains(all, "surface") || slices.Contains(all, "ground")):
 		case !slices.Contains(fillers, word):
 			kept = append(kept, word)
 		}
@@ -188,7 +189,10 @@ func lookUp(kept []string) heading {
 	if h, ok := names[strings.Join(kept, "")]; ok {
 		return h
 	}
-	if len(kept) < 2 {
+	if singular, isPlural := strings.CutSuffix(strings.Join(kept, ""), "s"); isPlural && len(singular) > 3 && names[singular].role != noRole {
+		return names[singular]
+	}
+	if len(kept) < 2 || len(kept) > 5 {
 		return heading{}
 	}
 	if slices.Contains(kept, "ab") || slices.Contains(kept, "mn") {
@@ -197,7 +201,7 @@ func lookUp(kept []string) heading {
 	// "Layer thickness" and "Resistivity ρ" name one thing twice; "VES no" adds nothing.
 	var found heading
 	for i, word := range kept {
-		rest := names[strings.Join(slices.Delete(slices.Clone(kept), i, i+1), "")]
+		rest := lookUp(slices.Delete(slices.Clone(kept), i, i+1))
 		repeats := names[word].role == rest.role && names[word].rank <= rest.rank
 		ofLayer := (word == "layer" || word == "layers" || word == "l") && rest.role.isMeasure()
 		numbers := slices.Contains(numbering, word) && !rest.role.isMeasure()

@@ -48,7 +48,9 @@ var layouts = map[string]string{
 	"upside down":          "station,layer,res,thk,depth,label|VES 1,3,80,,,K|VES 1,2,1450,4,5.5,K|VES 1,1,120,1.5,1.5,K|VES 2,IV,700,,,QH|VES 2,I,900,2,2,QH|VES 2,III,45.5,10,15,QH|VES 2,II,300,3,5,QH",
 	"shuffled, no numbers": "station,res,thk,depth,label|VES 1,80,,,K|VES 1,1450,4,5.5,K|VES 1,120,1.5,1.5,K|VES 2,900,2,2,QH|VES 2,45.5,10,15,QH|VES 2,300,3,5,QH|VES 2,700,,,QH",
 	"serial numbers":       "S/N,Location,Apparent resistivity,Thickness,Depth,Curve|1,VES 1,120,1.5,1.5,K|2,VES 1,1450,4,5.5,K|3,VES 1,80,,,K|4,VES 2,900,2,2,QH|5,VES 2,300,3,5,QH|6,VES 2,45.5,10,15,QH|7,VES 2,700,,,QH",
-	"count of layers":      "VES,Layers,rho,h,d,type|VES 1,3,120,1.5,1.5,K|,,1450,4,5.5,|,,80,,,|VES 2,4,900,2,2,QH|,,300,3,5,|,,45.5,10,15,|,,700,,,",
+	"wordy headers": "VES Points,Geo-electric layers,Layer resistivity ρ (Ω.m),Layer thickness h (m),Depth from surface (m),Curve Types|" +
+		"VES 1,1st,120,1.5,1.5,K|,2nd,1450,4,5.5,|,3rd,80,?,?,|VES 2,1,900,2,2,QH|,2,300,3,5,|,3,45.5,10,15,|,half-space,700,,,",
+	"count of layers": "VES,Layers,rho,h,d,type|VES 1,3,120,1.5,1.5,K|,,1450,4,5.5,|,,80,,,|VES 2,4,900,2,2,QH|,,300,3,5,|,,45.5,10,15,|,,700,,,",
 	"units and ranges": "Station,Resistivity,Thickness,Depth,Label|VES 1,120 Ωm,1.5 m,0-1.5,K|\"\"\"\",1.45 kΩm,400 cm,1.5 – 5.5,|,80 ohm-m,inf,5.5-∞,|" +
 		"VES 2,900,2,0-2,QH|,300,3,2-5,|,45.5,10,5 to 15,|,700,,15+,",
 	"from and to": "Station,Resistivity,Thickness,Depth (m),,Type|,(Ωm),(m),From,To,|VES 1,120,1.5,0,1.5,K|,1450,4,1.5,5.5,|,80,,5.5,,|VES 2,900,2,0,2,QH|,300,3,2,5,|,45.5,10,5,15,|,700,,15,,",
