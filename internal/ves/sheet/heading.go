@@ -130,7 +130,7 @@ func parseHeading(cell string) heading {
 	if cell == "" || len(cell) > 120 {
 		return heading{}
 	}
-	cell = lostRho.ReplaceAllString(norm.NFKC.String(strings.ReplaceAll(cell, "ℓ", "ρ")), "ρ$1")
+	cell = lostRho.ReplaceAllString(norm.NFKC.String(strings.ReplaceAll(cell, "ℓ", "ρ")), "r$1")
 	if cell == "#" {
 		return names["no"]
 	}
