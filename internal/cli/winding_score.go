@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"sync"
@@ -177,6 +178,8 @@ func (f *windingScoreFlags) read(progress *windingProgress) (arm *truth.Arm, fil
 	loading.Go(func() { arm, armErr = f.truth.load() })
 	file, err = submission.Read(f.path)
 	loading.Wait()
+	// The file's bytes are the largest thing so far; the index can have their memory.
+	runtime.GC()
 	return arm, file, errors.Join(err, armErr)
 }
 

@@ -24,17 +24,17 @@ func addWindingArmFlags(cmd *cobra.Command) *windingTruthFlags {
 	f, flags := &windingTruthFlags{cmd: cmd}, cmd.Flags()
 	flags.StringVar(&f.Annotations, "gt", "", "ground truth: a VC3D point-collection `file`")
 	flags.StringVar(&f.Meshes, "gt-mesh", "", "ground truth: a `folder` of tifxyz meshes")
-	flags.IntVar(&f.Mesh.Stride, "mesh-stride", mesh.DefaultStride, "keep every `n`th row and column of a mesh")
+	flags.IntVar(&f.Mesh.Stride, "mesh-stride", mesh.DefaultStride, "keep every `n`th row and column")
 	flags.BoolVar(&f.Mesh.Chain, "count-wraps", false, "ignore meshes' names and winding.tif")
-	flags.StringVar(&f.order, "p-order", "xyz", "`order` of the axes in --gt: xyz or zyx")
+	flags.StringVar(&f.order, "p-order", "xyz", "`order` of --gt's axes: xyz or zyx")
 	return f
 }
 
 // addWindingTruthFlags declares those flags and the ones that cap tolerances.
 func addWindingTruthFlags(cmd *cobra.Command) *windingTruthFlags {
 	f, flags := addWindingArmFlags(cmd), cmd.Flags()
-	flags.Float64Var(&f.PitchUM, "pitch-um", 0, "cap tolerances at half this sheet gap, in `µm`")
-	flags.Float64Var(&f.UMPerVoxel, "um-per-vox", 0, "size of a voxel of the ground truth, in `µm`")
+	flags.Float64Var(&f.PitchUM, "pitch-um", 0, "cap tolerances at half this sheet gap, in `um`")
+	flags.Float64Var(&f.UMPerVoxel, "um-per-vox", 0, "size of a voxel of the ground truth, in `um`")
 	flags.StringVar(&f.PitchTable, "pitch-table", "", "cap tolerances by radius, from a JSON `file`")
 	return f
 }

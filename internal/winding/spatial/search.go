@@ -69,13 +69,25 @@ func (s *search) sides(at int32, n *node) (near, far int32, gap float64) {
 
 func (s *search) nearest(at int32) {
 	n := &s.tree.nodes[at]
+	// A split that is out of reach leaves nothing to come back for.
+	for n.right != 0 {
+		near, _, gap := s.sides(at, n)
+		if gap*gap <= s.limit {
+			break
+		}
+		at, n = near, &s.tree.nodes[near]
+	}
 	if n.right == 0 {
 		items := s.tree.distinctIn(n)
+		x, y, z, limit, found := s.q[0], s.q[1], s.q[2], s.limit, -1
 		for i := range items {
 			it := &items[i]
-			if d := s.to(&it.p); d <= s.limit && (d < s.limit || it.index < s.best) {
-				s.limit, s.best, s.found = d, it.index, it
+			if d := squared(it.p[0]-x, it.p[1]-y, it.p[2]-z); d <= limit && (d < limit || it.index < s.best) {
+				limit, s.best, found = d, it.index, i
 			}
+		}
+		if found >= 0 {
+			s.limit, s.found = limit, &items[found]
 		}
 		return
 	}

@@ -91,10 +91,10 @@ func (f *File) parse(data []byte) (a *arrays, err error) {
 	switch start := skipBlanks(data, 0); {
 	case start == len(data):
 		return nil, fmt.Errorf("%s is empty", f.Path)
-	case data[start] != '{' && data[start] != '[':
-		return f.parseTable(data)
 	case has(`"` + keyPoints + `"`):
 		return parseJSON(f.Path, data)
+	case data[start] != '{' && data[start] != '[':
+		return f.parseTable(data)
 	case has(`"collections"`):
 		return f.parseLadders(data)
 	case has(`"` + keyPrediction + `"`):

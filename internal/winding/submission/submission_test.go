@@ -109,6 +109,7 @@ func TestFaultsNameTheirPlace(t *testing.T) {
 		with(`"name"`, `"edges": [[0, 2, 1]], "n"`):  "edges[0] names node 2",
 		with(`"name"`, `"edges": [[0, 1]], "other"`): "lacks a finite delta",
 		plain[:50]:               "ends too soon",
+		"// mine\n" + plain:      "JSON has no comments",
 		plain + plain:            "there is more",
 		fixture(t, "turned.npz"): "its shape is [3 2]",
 		" \n":                    "is empty",

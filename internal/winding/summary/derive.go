@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"assay/internal/result"
 	"assay/internal/winding/match"
@@ -28,6 +29,8 @@ type derivation struct {
 	record   *record.Record
 	tallies  *tallies
 	sheetGap float64
+	// blocks tallies the facing pairs by spatial block, if the collections are too few to resample.
+	blocks *tallies
 }
 
 // Derive computes every figure of a record.
@@ -48,6 +51,7 @@ func Derive(r *record.Record) *Summary {
 	d.addBaseline(s)
 	d.addGraph(s)
 	s.addConfidence(t, tally.Rank(t.counters))
+	d.judgeByBlocks(s)
 	s.addBreakdowns(t)
 	d.addSensitivity(s)
 
@@ -256,6 +260,9 @@ func conclude(s *result.Summary, details *Details) {
 	}
 	switch {
 	case describe(MetricM1, "the pairs one winding apart"):
+		if m, found := s.Metric(MetricFacing); found && strings.HasSuffix(m.Method, overBlocks) {
+			s.Finding += fmt.Sprintf(" Of facing pairs it gets %s (%s, over spatial blocks).", m.Format(m.Value), m.Interval())
+		}
 		s.Finding += " " + details.VerdictNote
 	case s.Counts.Complete > 0 && len(details.ByDW) > 0:
 		s.Finding = s.Subject + " has no M1, because no scorable pair is one winding apart."

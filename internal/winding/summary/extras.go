@@ -6,6 +6,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"strings"
 
 	"assay/internal/result"
 	"assay/internal/winding/match"
@@ -22,6 +23,8 @@ const (
 	blockCuts, leastInBlock = 5, 10
 	// baselinePairs is the most pairs on which the distance baseline is measured.
 	baselinePairs = 2_000_000
+	// overBlocks ends the method of an interval that resamples spatial blocks.
+	overBlocks = " over spatial blocks"
 )
 
 // facingPairs yields each point with its nearest point on the next winding.
@@ -52,6 +55,7 @@ func (d *derivation) addFacing(s *sheet) {
 	if len(r.Set.Collections) < fewestToResample {
 		var block []int
 		block, t = spatialBlocks(r)
+		d.blocks = t
 		cluster = func(pair truth.Pair) int { return block[pair.A] }
 	}
 	t.asked = make([]byDW, len(t.names))
@@ -64,10 +68,22 @@ func (d *derivation) addFacing(s *sheet) {
 	}
 	m := t.accuracy(result.Metric{Name: MetricFacing, Title: "Facing pairs agree", Main: true}, atDW(1))
 	if len(r.Set.Collections) < fewestToResample {
-		m.Method += " over spatial blocks"
+		m.Method += overBlocks
 	}
 	share := t.share(s.add(m), 1)
 	s.Facing = &share
+}
+
+// judgeByBlocks gives confidence a verdict from the facing pairs, when the collections give it no interval.
+func (d *derivation) judgeByBlocks(s *sheet) {
+	if d.blocks == nil || s.Verdict != Unproven || s.AUROCInterval != nil {
+		return
+	}
+	ranking := tally.Rank(d.blocks.counters)
+	if m := measureAUROC("facing_auroc", "AUROC on facing pairs", ranking); m.Lo != nil && !ranking.Constant() {
+		s.Verdict, s.VerdictNote = judgeConfidence(*m.Value, interval(s.add(m)), true)
+		s.VerdictNote = "On facing pairs, " + strings.Replace(s.VerdictNote, "Confidence", "confidence", 1)
+	}
 }
 
 // spatialBlocks cuts the points that have a facing pair into compact blocks of
@@ -100,7 +116,7 @@ func spatialBlocks(r *record.Record) (blockOf []int, t *tallies) {
 		points = append(points, pair.A)
 	}
 	cut(points, blockCuts)
-	t.counters = make([]tally.Counter, len(t.names))
+	t.counters = slices.Repeat([]tally.Counter{{Detail: tally.WithConfidence}}, len(t.names))
 	return blockOf, t
 }
 

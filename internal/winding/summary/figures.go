@@ -180,15 +180,9 @@ func (s *sheet) addConfidence(t *tallies, ranking *tally.Ranking) {
 		s.Bins = append(s.Bins, Bin{bin.Index, bin.Pairs, result.Number(bin.MeanConf), bin.Accuracy()})
 	}
 	varies := !ranking.Constant()
-	value, leaveOneOut := ranking.AUROC()
-	estimate := stats.JackknifeShare(value, leaveOneOut)
-	auroc := result.Metric{
-		ID: "auroc", Name: "auroc", By: result.Tags{}, Title: "Confidence AUROC", Unit: "auroc", Better: result.Higher, Main: varies,
-		Value: result.Number(value), Lo: result.Number(estimate.Lo), Hi: result.Number(estimate.Hi),
-		N: float64(ranking.Pairs()), Clusters: len(leaveOneOut), Method: estimate.Method,
-	}
+	auroc, value := measureAUROC("auroc", "Confidence AUROC", ranking), math.NaN()
 	if s.AUROC, s.AUROCInterval = auroc.Value, interval(auroc); auroc.Value != nil {
-		s.add(auroc)
+		value = *s.add(auroc).Value
 	}
 	s.Verdict, s.VerdictNote = judgeConfidence(value, s.AUROCInterval, varies)
 	for _, percent := range coverages {
@@ -196,6 +190,16 @@ func (s *sheet) addConfidence(t *tallies, ranking *tally.Ranking) {
 		m.Main = varies
 		s.add(m)
 		s.AtCoverage = append(s.AtCoverage, AtCoverage{float64(percent) / 100, result.Number(cut), m.Value, interval(m)})
+	}
+}
+
+func measureAUROC(name, title string, ranking *tally.Ranking) result.Metric {
+	value, leaveOneOut := ranking.AUROC()
+	estimate := stats.JackknifeShare(value, leaveOneOut)
+	return result.Metric{
+		ID: name, Name: name, By: result.Tags{}, Title: title, Unit: "auroc", Better: result.Higher, Main: !ranking.Constant(),
+		Value: result.Number(value), Lo: result.Number(estimate.Lo), Hi: result.Number(estimate.Hi),
+		N: float64(ranking.Pairs()), Clusters: len(leaveOneOut), Method: estimate.Method,
 	}
 }
 

@@ -180,6 +180,13 @@ func TestFacingPairsDoNotDependOnTheSeam(t *testing.T) {
 	}
 }
 
+func TestOneCollectionIsJudgedBySpatialBlocks(t *testing.T) {
+	_, s := derive(t, meshes(1), generator(3000, noisy), record.Corrections{})
+	if s.AUROCInterval != nil || s.Verdict != summary.Informative || !strings.Contains(s.Finding, "over spatial blocks") {
+		t.Errorf("got %s", s.Finding)
+	}
+}
+
 func TestSameWindingPairsSeeDrift(t *testing.T) {
 	drifting := func(turn, _, _ float64) (float64, float64) { return math.Floor(turn) + 3.5*math.Mod(turn, 1), 1 }
 	arm := annotations()
