@@ -116,9 +116,6 @@ func (d *Document) summarise(results int) {
 	if cost := show.Cost(only.Records); cost != "" {
 		d.Facts = append(d.Facts, "per item "+cost)
 	}
-	if only.Standing != nil {
-		d.Facts = append(d.Facts, "relation to the ground truth: "+only.Standing.Label)
-	}
 	if !only.Started.IsZero() {
 		d.Facts = append(d.Facts, only.Started.UTC().Format("2 January 2006"))
 	}

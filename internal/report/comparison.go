@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
-	"strings"
 
 	"assay/internal/compare"
 	"assay/internal/report/chart"
@@ -51,8 +50,7 @@ func (s *section) comparisonPart() *part {
 	case len(contrasts) == 1:
 		c := contrasts[0]
 		if p.Intro = s.inWords(c.Finding); len(s.subjects) == 2 {
-			s.Finding = firstSentence(p.Intro)
-			p.Intro = strings.TrimSpace(strings.TrimPrefix(p.Intro, s.Finding))
+			s.Finding, p.Intro = p.Intro, ""
 		}
 		differences := newDifferences(c.base)
 		for _, r := range c.mainRows() {
@@ -101,14 +99,6 @@ func addDifference(c *chart.Intervals, label string, s *subject, r compare.Row) 
 		Value: points(&r.Difference), Lo: points(r.Lo), Hi: points(r.Hi), Series: s.index,
 		Text: r.Change(), Tooltip: label + ": " + r.Interval(),
 	})
-}
-
-// firstSentence ends a comparison's finding after its interval.
-func firstSentence(finding string) string {
-	if first, _, found := strings.Cut(finding, "). "); found {
-		return first + ")."
-	}
-	return finding
 }
 
 func differenceTable(what, a, b string) *table {

@@ -86,16 +86,25 @@ func (s *section) metricTables(metrics []*result.Metric, name func(*result.Metri
 		tables = append(tables, t)
 	}
 	if len(s.subjects) > 1 {
-		tables[len(tables)-1].Caption = "With each value are its count and its 95% interval over " + s.clusterNoun() + "s."
+		tables[len(tables)-1].Caption = "With each value are its count and its 95% interval over " + s.resampled() + "."
 	}
 	return tables
+}
+
+// resampled names what the intervals treat as independent. Some winding figures
+// use spatial blocks in place of collections.
+func (s *section) resampled() string {
+	if s.kind == "winding" {
+		return "collections or blocks"
+	}
+	return s.clusterNoun() + "s"
 }
 
 func (s *section) metricColumns(subjects []*subject) []column {
 	columns := []column{{Title: "Metric"}}
 	if len(s.subjects) == 1 {
 		return append(columns, column{"Value", "number"}, column{"", "bar"}, column{"95% interval", "number"},
-			column{"Count", "number"}, column{capitalised(s.clusterNoun()) + "s", "number"})
+			column{"Count", "number"}, column{capitalised(s.resampled()), "number"})
 	}
 	for _, sub := range subjects {
 		columns = append(columns, column{sub.name, "subject"})

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"html/template"
 	"io"
+	"regexp"
 	"runtime"
 	"strings"
 
@@ -53,8 +54,9 @@ func (d *Document) HTML(w io.Writer) error {
 		return err
 	}
 	page, err := template.New("page.html").Funcs(template.FuncMap{
-		"text":     visible,
-		"drawings": drawings,
+		"text":      visible,
+		"drawings":  drawings,
+		"sentences": sentences,
 	}).ParseFS(pageFiles, "page/page.html")
 	if err != nil {
 		return err
@@ -89,6 +91,19 @@ func joinPageFiles(names ...string) string {
 func digest(source string) string {
 	sum := sha256.Sum256([]byte(source))
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}
+
+// sentenceEnd is a full stop after a word or a bracket, before a capital.
+var sentenceEnd = regexp.MustCompile(`[\p{Ll})]\. \p{Lu}`)
+
+// sentences parts a finding into its first sentence, for a heading, and the rest.
+func sentences(finding string) []string {
+	at := sentenceEnd.FindStringIndex(finding)
+	if at == nil {
+		return []string{visible(finding), ""}
+	}
+	cut := at[0] + strings.Index(finding[at[0]:], " ")
+	return []string{visible(finding[:cut]), visible(finding[cut+1:])}
 }
 
 // A drawing is a chart laid out for one kind of screen, or for all if Class is empty.

@@ -47,7 +47,16 @@ func (s *subject) warnings(diagnoses bool) []string {
 	case !diagnoses && !s.Derived:
 		texts = append(texts, "These figures were read from a stored summary, not derived again from raw records.")
 	}
+	if !diagnoses && s.Standing != nil && standingWarnings[s.Standing.Label] != "" {
+		texts = append(texts, standingWarnings[s.Standing.Label])
+	}
 	return texts
+}
+
+var standingWarnings = map[string]string{
+	"undeclared":    "Not for publication: the subject's relation to the ground truth is undeclared.",
+	"in-sample":     "In-sample: the subject was fitted on this ground truth, so the score may flatter it.",
+	"shared-parent": "Shared-parent: the subject and the ground truth have a common source, so the score may flatter it.",
 }
 
 func (s *section) warningsPart() *part {

@@ -73,8 +73,9 @@ class ClusterView {
     const { glyph, words } = VERDICTS[record.verdict];
     const label = twin !== TWIN_COLUMNS[0] && record.read?.label ? " " + record.read.label : "";
     const stated = record.read?.stated && record.verdict !== "deferred" ? `; stated ${record.read.stated}` : "";
+    const reading = record.verdict !== "deferred" && record.read?.class ? ` (${record.read.class.replaceAll("_", " ")})` : "";
     return el("article", { className: "twin-" + TWIN_COLUMNS.indexOf(twin) },
-      el("p", { className: record.verdict }, el("b", {}, visible(`Shown ${twin}${label}`)), visible(`${glyph} ${words}${stated}`)),
+      el("p", { className: record.verdict }, el("b", {}, visible(`Shown ${twin}${label}`)), visible(`${glyph} ${words}${reading}${stated}`)),
       turnsOf(this.data, record, "reply", "error").map(turnText),
       el("details", {}, el("summary", {}, "Prompt"), turnsOf(this.data, record, "system", "prompt").map(turnText)));
   }

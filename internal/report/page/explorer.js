@@ -144,14 +144,14 @@ class Explorer {
     this.shown += page.length;
     this.more.hidden = this.shown === this.rows.length;
     if (asked) nodes[0].querySelector("summary")?.focus();
-    const noun = this.tallied ? this.data.noun + "s" : "records";
+    const noun = this.tallied ? "tallies" : "records";
     const order = this.tallied ? "worst first" : "failures first";
     this.status.textContent = `${count(this.rows.length)} of ${count(this.total)} ${noun} match` +
       (this.rows.length ? `; showing ${count(this.shown)}, ${order}.` : ".");
   }
 
   tallyTable() {
-    const head = [[this.data.noun.replace(/^./, (c) => c.toUpperCase()), ""], ["Value", "number"], ["Count", "number"]];
+    const head = [["Tally of", ""], ["Value", "number"], ["Count", "number"]];
     return el("table", { className: "data tallies" },
       el("thead", {}, el("tr", {}, head.map(([title, className]) => el("th", { scope: "col", className }, title)))), this.target);
   }
