@@ -7,6 +7,7 @@ import (
 
 	"assay/internal/report"
 	"assay/internal/result"
+	"assay/internal/show"
 	"assay/internal/term"
 )
 
@@ -33,6 +34,9 @@ Text that a spreadsheet would run as a formula gets an apostrophe before it.`,
 				return err
 			}
 			if err := refuseToOverwrite(out, results); err != nil {
+				return err
+			}
+			if err := show.Warnings(cmd.ErrOrStderr(), show.NewStudy(results).Warnings, true); err != nil {
 				return err
 			}
 			var rows int

@@ -15,6 +15,7 @@ import (
 	"assay/internal/report"
 	"assay/internal/result"
 	"assay/internal/run"
+	"assay/internal/show"
 	"assay/internal/term"
 )
 
@@ -52,6 +53,9 @@ bench are ranked, and each is compared with the first.`,
 				return err
 			}
 			if err := refuseToOverwrite(flags.out, results); err != nil {
+				return err
+			}
+			if err := show.Warnings(cmd.ErrOrStderr(), show.NewStudy(results).Warnings, true); err != nil {
 				return err
 			}
 			options := report.Options{Title: flags.title, Command: term.ShellJoin(commandLine(cmd)), MaxRecords: cmp.Or(flags.maxRecords, -1)}
@@ -120,6 +124,11 @@ func writeReport(cmd *cobra.Command, d *report.Document, flags reportFlags) erro
 	if flags.out != "-" {
 		p = term.New(cmd.OutOrStdout())
 		p.Heading("%s", d.Finding)
+		for _, s := range d.Sections {
+			if s.Finding != d.Finding {
+				p.Item("  - ", "%s: %s", s.Title, s.Finding)
+			}
+		}
 		p.Blank()
 		if flags.out != "" {
 			written = append(written, "Wrote "+flags.out+".")

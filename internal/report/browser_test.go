@@ -87,7 +87,7 @@ func (p tab) run(script string) {
 func (p tab) expect(expression, want string) {
 	p.Helper()
 	var got string
-	for deadline := time.Now().Add(10 * time.Second); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		var err error
 		got, err = chromedp.Run(p.ctx, chromedp.Evaluate[string](shorthand+"String("+expression+")}"))
 		if p.check(err); got == want {
@@ -166,10 +166,11 @@ func TestInChromium(t *testing.T) {
 		p.expect(texts("#winding .tallies tbody tr > *"), "loose|10.0%|10/100|tight|90.0%|90/100")
 	})
 
-	t.Run("a cap is stated", func(t *testing.T) {
-		p := openTab(t, chromium, Build([]*result.Result{labelResult("model", stationNames(30), everyThird)}, Options{MaxRecords: 12}))
-		p.expect(`$(".explorer .notice").textContent.split(". ")[0]`, "This page holds 12 of 90 records, failures first: 10 of the 10 that failed or are incomplete")
-		p.do(chromedp.Click(chromedp.CSS(".grid tbody tr:nth-child(2) a")))
+	t.Run("a run of 100,000 records is capped, and says so", func(t *testing.T) {
+		p := openTab(t, chromium, Build([]*result.Result{labelResult("model", stationNames(33_334), func(s int) bool { return s >= 33_324 })}, Options{}))
+		p.expect(`$(".explorer > .notice").textContent.split(". ")[0]`, "This page holds 5,000 of 100,002 records, failures first: 10 of the 10 that failed or are incomplete")
+		p.expect(`[$$(".grid tbody tr").length, $(".grid tbody a").textContent]`, "60,S-33325")
+		p.run(`location.hash = "#ves/cluster/0/absent"`)
 		p.expect(texts(".cluster p:last-child"), "This page holds no replies for this station.")
 	})
 

@@ -63,7 +63,7 @@ func (s *section) comparisonPart() *part {
 		if len(c.Flips) > 0 {
 			p.Tables = append(p.Tables, c.flips(several))
 		}
-		s.addWarnings(p, c.Warnings)
+		s.addWarnings(p, c.subject.name+" against "+c.base.name, c.Warnings)
 	}
 	return p
 }

@@ -116,7 +116,7 @@ func (s *section) metricColumns(subjects []*subject) []column {
 // into one beside others. The metric may then be nil.
 func (s *subject) metricCells(m *result.Metric) []cell {
 	if m == nil {
-		return []cell{{Text: "not run", Tone: "quiet"}}
+		return []cell{{Text: s.absent(), Tone: "quiet"}}
 	}
 	value := cell{Text: m.Format(m.Value), Link: s.link(m)}
 	if m.Value == nil {

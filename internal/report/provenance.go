@@ -76,15 +76,19 @@ func (s *section) warningsPart() *part {
 	return p
 }
 
-// addWarnings gives a part the warnings that its section does not already show.
-func (s *section) addWarnings(p *part, warnings []result.Warning) {
+// addWarnings gives a part the warnings that its section does not already show, as one notice.
+func (s *section) addWarnings(p *part, about string, warnings []result.Warning) {
+	var texts []string
 	for _, w := range warnings {
 		shown := slices.ContainsFunc(s.subjects, func(sub *subject) bool {
 			return slices.ContainsFunc(sub.Warnings, func(own result.Warning) bool { return strings.HasSuffix(w.Message, own.Message) })
 		})
-		if n := (notice{Text: w.Message}); !shown && !slices.Contains(p.Notices, n) {
-			p.Notices = append(p.Notices, n)
+		if !shown {
+			texts = append(texts, strings.TrimSuffix(s.inWords(w.Message), ".")+".")
 		}
+	}
+	if len(texts) > 0 {
+		p.Notices = append(p.Notices, notice{About: about, Text: strings.Join(texts, " ")})
 	}
 }
 

@@ -30,7 +30,7 @@ func (s *section) rankingPart() *part {
 	if len(s.subjects) == 2 && !slices.ContainsFunc(ranking.Boards, func(b leaderboard.Board) bool { return len(b.Unranked)+len(b.NotScorable) > 0 }) {
 		return p
 	}
-	s.addWarnings(p, ranking.Warnings)
+	s.addWarnings(p, "", ranking.Warnings)
 	for _, board := range ranking.Boards {
 		t, c := s.board(board)
 		p.Tables = append(p.Tables, t)
@@ -57,12 +57,12 @@ func (s *section) inWords(text string) string {
 
 func (s *section) board(board leaderboard.Board) (*table, *chart.Intervals) {
 	t := &table{
-		Title:   capitalised(cmp.Or(board.Title, board.Metric)),
+		Title:   capitalised(cmp.Or(board.Title, board.Metric, "no score")),
 		Columns: []column{{Title: "Result"}, {"Rank", "number"}, {"Value", "number"}, {"", "bar"}, {"95% interval", "number"}, {"Count", "number"}},
 		Caption: "A result's rank is one more than the number of results that beat it beyond noise, so ties share a rank.",
 	}
 	if board.Distinction != "" {
-		t.Title += " (" + board.Distinction + ")"
+		t.Caption = "This board " + board.Distinction + "."
 	}
 	c := &chart.Intervals{Facets: []chart.Facet{{}}}
 	for _, line := range slices.Concat(board.Ranked, board.Unranked, board.NotScorable) {

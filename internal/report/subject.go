@@ -112,6 +112,14 @@ func (s *subject) metric(id string) *result.Metric {
 	return nil
 }
 
+// absent stands in for a metric that the result lacks.
+func (s *subject) absent() string {
+	if s.NotScorable != "" {
+		return "no score"
+	}
+	return "not run"
+}
+
 // link leads from a metric to the records behind it, if there are any.
 func (s *subject) link(m *result.Metric) string {
 	i, found := s.metricAt[m.ID]
@@ -139,7 +147,7 @@ func (s *subject) bar(m *result.Metric) *bar {
 // mark places a metric, which may be nil, on a chart.
 func (s *subject) mark(m *result.Metric) chart.Mark {
 	if m == nil {
-		return chart.Mark{Text: "not run"}
+		return chart.Mark{Text: s.absent()}
 	}
 	return chart.Mark{
 		Value: m.Value, Lo: m.Lo, Hi: m.Hi, Series: s.index, Link: s.link(m), Text: m.Format(m.Value),
