@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -245,7 +244,7 @@ func (c *Comparison) warnings(a, b *result.Result) []result.Warning {
 			warnings = append(warnings, w)
 		}
 		if s := side.Standing; s != nil {
-			warn(s.Label != "independent", "not_independent", "%s is %s on this ground truth, so its score may flatter it.", side.name, cmp.Or(s.Label, "undeclared"))
+			warn(s.Label == "shared-parent" || s.Label == "in-sample", "not_independent", "%s is %s on this ground truth, so its score may flatter it.", side.name, s.Label)
 		}
 		if same {
 			break

@@ -207,7 +207,11 @@ func (c *Comparison) writeFlips(p *term.Printer, most int) {
 		}
 	}
 	p.Blank()
-	p.Text("%s flipped: %d %s in A, %d %s.", result.Plural(len(c.Flips), "item"), backwards, down, len(c.Flips)-backwards, up)
+	moved := result.Plural(len(c.Flips), "item") + " flipped"
+	if c.MetricA.Unit != "" || c.MetricA.Units[0].N > 1 {
+		moved = fmt.Sprintf("%d of %d changed", len(c.Flips), c.Items)
+	}
+	p.Text("%s: %d %s in A, %d %s.", moved, backwards, down, len(c.Flips)-backwards, up)
 	p.Table("lrrl", []string{"Item", "A", "B", "Note"}, cells)
 	if len(cells) < len(c.Flips) {
 		p.Text("These are the first %d; --limit 0 lists them all.", len(cells))

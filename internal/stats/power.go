@@ -59,7 +59,8 @@ func NoiseFloor(items [][]float64) float64 {
 		}
 		n := float64(len(repeats))
 		for _, v := range repeats {
-			squares += (v - sum/n) * (v - sum/n)
+			deviation := v - sum/n
+			squares += deviation * deviation
 		}
 		degrees += n - 1
 		values += n

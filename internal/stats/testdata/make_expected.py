@@ -120,9 +120,7 @@ def paired_rates(rows: Array) -> list[float]:
     lo, hi = bonett_price(wins, losses, n)
     if d > 0.5:
         holding = min(holders(rows), holders(rows[:, 2:]))
-        lo = min(
-            lo, max(bonett_price(*table(tail_degrees(sources, holding)))[0], lo / 2)
-        )
+        lo = min(lo, max(bonett_price(*table(tail_degrees(sources, holding)))[0], lo / 2))
     else:
         hi = max(hi, bonett_price(*table(0.75 * tail_degrees(sources, kish(gaps))))[1])
     p = min(2 * float(stats.beta.cdf(0.5, wins, losses + 1)), 1) if d else 1.0
@@ -213,11 +211,7 @@ def cluster_cases(rng: np.random.Generator) -> Iterator[Case]:
         for sigma in [0.2, 1.5]:
             rows[:, [0, 2]] = np.ceil(rows[:, [1, 3]] * rng.lognormal(3, sigma, (g, 2)))
             yield "clustered-mean", rows[:, :2].copy(), clustered_mean(rows)
-            hc3 = (
-                WLS(rows[:, 0] / rows[:, 1], np.ones(g), rows[:, 1])
-                .fit(cov_type="HC3")
-                .bse[0]
-            )
+            hc3 = WLS(rows[:, 0] / rows[:, 1], np.ones(g), rows[:, 1]).fit(cov_type="HC3").bse[0]
             yield "variance", rows[:, :2].copy(), [hc3**2 * (g - 1)]
             variance, sources = jackknife(rows, gap)
             t = stats.t(min(sources, g - 1), gap(rows), variance**0.5)
@@ -234,14 +228,15 @@ def cluster_cases(rng: np.random.Generator) -> Iterator[Case]:
         for value, noise in [(0.6, 0.01), (0.95, 0.004), (0.5, 0.2)]:
             without = np.clip(value + noise * rng.standard_normal(g), 0, 1).round(5)
             variance, sources = spread(value - without)
-            n_worth = max(
-                effective(value * (1 - value), variance, np.inf, min(sources, g - 1)), 1
-            )
+            n_worth = max(effective(value * (1 - value), variance, np.inf, min(sources, g - 1)), 1)
             yield (
                 "jackknife",
                 [[value], without],
                 [value, *exact(value * n_worth, n_worth)],
             )
+    # One cluster gives nearly all the variance, though every one holds failures.
+    rows = np.array([[800_000 + 300 * i, 10**6] for i in range(8)] + [[792_000, 10**6]], float)
+    yield "clustered-rate", rows, clustered_rate(rows)
     # Differences of equal size make the jackknife test Student's paired one.
     a, b = np.array([5.0, 9, 4, 12, 7, 8]), np.array([2.0, 8, 1, 11, 4, 7])
     test = stats.ttest_rel(a, b)
@@ -270,16 +265,11 @@ def other_cases() -> Iterator[Case]:
         [[2.5, 4], [7], [1, 2, 6]],
     ]:
         values = np.concatenate(items)
-        fit = WLS(
-            values, np.repeat(np.eye(len(items)), [len(i) for i in items], axis=0)
-        ).fit()
+        fit = WLS(values, np.repeat(np.eye(len(items)), [len(i) for i in items], axis=0)).fit()
         yield (
             "noise-floor",
             items,
-            [
-                stats.t.ppf(0.975, fit.df_resid)
-                * (2 * fit.mse_resid / len(values)) ** 0.5
-            ],
+            [stats.t.ppf(0.975, fit.df_resid) * (2 * fit.mse_resid / len(values)) ** 0.5],
         )
 
 
