@@ -16,7 +16,7 @@ if ! command -v "$gremlins" >/dev/null; then
   exit 2
 fi
 if [ $# -eq 0 ]; then
-  set -- internal/stats internal/label/note internal/exact internal/arith internal/winding/match internal/winding/tally
+  set -- internal/stats internal/label/note internal/exact internal/arith internal/winding/{match,tally,summary}
 fi
 
 # Every mutant is compiled, linked and tested, so each of those is kept short.
