@@ -69,7 +69,7 @@ func printOwnAudit(p *term.Printer, audit *ownbench.Audit, file string, all bool
 	}
 	if len(rows) > 0 {
 		p.Blank()
-		p.Table("lrlll", []string{audit.Noun, "line", "truth", "on file", "verdict"}, rows)
+		p.Table("lrlll", []string{"Name", "Line", "Truth", "On file", "Verdict"}, rows)
 	}
 	p.Blank()
 	if len(rows) < len(audit.Records) {

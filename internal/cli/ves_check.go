@@ -20,11 +20,11 @@ func init() { register("ves", newVESCheckCommand) }
 func addSheetFlags(cmd *cobra.Command) *sheet.Options {
 	options := &sheet.Options{}
 	flags := cmd.Flags()
-	flags.StringArrayVar(&options.Columns, "column", nil, "`ROLE=HEADER` names the column of a station, site,\nlabel, layer, resistivity, thickness or depth")
+	flags.StringArrayVar(&options.Columns, "column", nil, "`ROLE=HEADER` names the column of a station,\nsite, label, layer, resistivity, thickness\nor depth")
 	flags.StringVar(&options.Decimal, "decimal", "", "the decimal `mark`: point or comma")
-	flags.StringVar(&options.Depth, "depth", "", "the `side` of a layer that depths give: top or base")
-	flags.StringVar(&options.Separator, "separator", "", "the `name` of what divides cells: comma, semicolon,\ntab, pipe or space")
-	flags.StringArrayVar(&options.Sheets, "sheet", nil, "read only the workbook's sheet of this `name`")
+	flags.StringVar(&options.Depth, "depth", "", "the `side` that depths give: top or base")
+	flags.StringVar(&options.Separator, "separator", "", "the `name` of what divides cells: comma,\nsemicolon, tab, pipe or space")
+	flags.StringArrayVar(&options.Sheets, "sheet", nil, "read only the sheet of this `name`")
 	return options
 }
 
@@ -46,7 +46,7 @@ Exit status: 1 if a label is a mismatch or a depth is off, otherwise 0.`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	options := addSheetFlags(cmd)
-	tolerance := cmd.Flags().Float64("depth-tolerance", curve.DefaultDepthTolerance, "how many `metres` a depth may be off")
+	tolerance := cmd.Flags().Float64("depth-tolerance", curve.DefaultDepthTolerance, "`metres` a depth may be off")
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
 		if !(*tolerance >= 0) || math.IsInf(*tolerance, 0) {
@@ -97,7 +97,7 @@ func printStationAudit(p *term.Printer, audit *sheet.Audit, files []string) erro
 		}
 		rows = append(rows, []string{name(s), strconv.Itoa(len(s.Layers)), textOrDash(s.CurveType), textOrDash(s.Label), string(s.Verdict), depths})
 	}
-	p.Table("lrllll", []string{"station", "layers", "type", "label", "verdict", "depths"}, rows)
+	p.Table("lrllll", []string{"Station", "Layers", "Type", "Label", "Verdict", "Depths"}, rows)
 	section := func(title string, lines func(sheet.CheckedStation) []string) {
 		for _, s := range audit.Stations {
 			for _, line := range lines(s) {

@@ -132,6 +132,8 @@ func TestReadingWholeFields(t *testing.T) {
 		{totals(t, "0.01"), "130", "€120.00, not €130.00", "120", true},
 		{totals(t, "0.01"), "130", "€130.00 on file, but 100 + 20 = €120.00", "120", true},
 		{totals(t, "0.01"), "130", "€130.00 (incorrect; should be €120.00)", "120", true},
+		{categories(t, weights), "severely obese", "Severely obese per the chart, but a BMI of 31 is obese", "obese", true},
+		{totals(t, "0.01"), "1200", "€1,200.00 as billed, but the lines add up to €120.00", "120", true},
 		{totals(t, "0.01"), "130", "€130.00, due in 30 days", "130", false},
 		{totals(t, "0.01"), "130", "€130.00 (calculated from 4 at €32.50 each)", "130", false},
 	} {
