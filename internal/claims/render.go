@@ -143,9 +143,10 @@ func renderTable(m mark, dir string, load Loader) (string, error) {
 		header = append(header, leaderboard.Name(r, results))
 	}
 	severalSlices := slices.ContainsFunc(metrics, func(other *result.Metric) bool { return other.Slice != metrics[0].Slice })
+	name := show.NewNamer(results...)
 	var rows [][]string
 	for _, metric := range metrics {
-		row := []string{show.Name(metric)}
+		row := []string{name(metric)}
 		if severalSlices {
 			row[0] = metric.Slice + ": " + row[0]
 		}

@@ -24,7 +24,7 @@ func newClaimsCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "claims",
 		Short: "Seal predictions, check them, and keep quoted figures true",
-		Long: `Write what you expect in a YAML file, seal it before the run, and check it after.
+		Long: `Write what you expect in a YAML file, seal it before the run, check it after.
 Paths are relative to the file.
 
   criteria: criteria.md        # optional, sealed with the claims

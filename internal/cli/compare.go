@@ -74,7 +74,7 @@ func compareCounts(cmd *cobra.Command, args []string, flags compareFlags) (regre
 	}
 	p := term.New(cmd.OutOrStdout())
 	c.Write(p)
-	if c.Needed != nil {
+	if c.Difference != 0 {
 		p.Next("assay", "power", "--rates", args[0]+","+args[1])
 	}
 	return c.Verdict == compare.Worse, p.Err()

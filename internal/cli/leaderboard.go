@@ -40,7 +40,7 @@ but not ranked. A result that is not scorable has a reason and no score.`,
 	f := cmd.Flags()
 	f.StringVar(&options.Metric, "metric", "", "rank by this metric, not the headline")
 	f.Var((*fractionFlag)(&options.CoverageFloor), "coverage-floor", "least coverage that is ranked")
-	f.BoolVar(&options.Public, "public", false, "withhold lines undeclared or unseen by their author")
+	f.BoolVar(&options.Public, "public", false, "withhold undeclared and author-unseen lines")
 	f.BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"assay/internal/result"
+	"assay/internal/show"
 	"assay/internal/stats"
 )
 
@@ -36,7 +37,7 @@ func Results(a, b *result.Result, options Options) (*Comparison, error) {
 	if err != nil {
 		return nil, refusal(a, b, err)
 	}
-	c.Flips = flips(&c.MetricA, &c.MetricB)
+	c.Flips, c.name = flips(&c.MetricA, &c.MetricB), show.NewNamer(alignedA, alignedB)
 	var unpairable []result.Warning
 	for i := range alignedA.Metrics {
 		m := &alignedA.Metrics[i]

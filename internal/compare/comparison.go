@@ -3,7 +3,10 @@
 // It imports no bench.
 package compare
 
-import "assay/internal/result"
+import (
+	"assay/internal/result"
+	"assay/internal/show"
+)
 
 // A Comparison is plain data, and what `assay compare --json` prints.
 type Comparison struct {
@@ -26,6 +29,8 @@ type Comparison struct {
 	// Cluster names the independent unit: "station", "question" or "collection".
 	Cluster  string           `json:"cluster"`
 	Warnings []result.Warning `json:"warnings"`
+
+	name show.Namer
 }
 
 // A Side is one of the two results.

@@ -54,6 +54,9 @@ func (c *Comparison) finding() string {
 			worse = append(worse, row.ID)
 		}
 	}
+	if named := 2; len(worse) > named {
+		worse = []string{strings.Join(worse[:named], ", "), fmt.Sprintf("%d more", len(worse)-named)}
+	}
 	if c.Verdict != Worse && len(worse) > 0 {
 		finding += fmt.Sprintf(" %s is worse on %s.", c.A.Name, strings.Join(worse, " and "))
 	}
@@ -87,9 +90,9 @@ func (c *Comparison) Write(p *term.Printer, mostFlips int) {
 	}
 	writeRows(p, "Metric", c.Metrics, func(r *Row) string {
 		if r.MetricA.Slice != c.MetricA.Slice {
-			return r.MetricA.Slice + ": " + show.Name(&r.MetricA)
+			return r.MetricA.Slice + ": " + c.name(&r.MetricA)
 		}
-		return show.Name(&r.MetricA)
+		return c.name(&r.MetricA)
 	})
 	groups := slices.Clone(c.Groups)
 	slices.SortStableFunc(groups, func(a, b Row) int {
@@ -114,7 +117,7 @@ func (c *Comparison) Write(p *term.Printer, mostFlips int) {
 }
 
 func (c *Comparison) writeSides(p *term.Printer) {
-	alignment, header := "lrrr", []string{show.Name(&c.MetricA), "Value", "Count", "95% interval"}
+	alignment, header := "lrrr", []string{c.name(&c.MetricA), "Value", "Count", "95% interval"}
 	covered := c.A.Coverage != nil || c.B.Coverage != nil
 	if covered {
 		alignment, header = alignment+"r", append(header, "Coverage")

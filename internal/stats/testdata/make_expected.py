@@ -260,10 +260,11 @@ def other_cases() -> Iterator[Case]:
             [[variance, alpha, power, d]],
             [np.ceil(n), chance, abs(d) * (n / 50) ** 0.5],
         )
-    for items in [
+    repeated: list[list[list[float]]] = [
         [[1, 0, 1], [1, 1, 1], [0, 1, 0], [0, 0, 0]],
         [[2.5, 4], [7], [1, 2, 6]],
-    ]:
+    ]
+    for items in repeated:
         values = np.concatenate(items)
         fit = WLS(values, np.repeat(np.eye(len(items)), [len(i) for i in items], axis=0)).fit()
         yield (
