@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"strconv"
 	"strings"
 
@@ -72,6 +73,8 @@ func (a *auditCommand) run(cmd *cobra.Command, paths []string) error {
 	if a.limit < 0 {
 		return fmt.Errorf("--limit is %d; give 0 or more", a.limit)
 	}
+	// Little stays alive, so by default the collector would run every few megabytes.
+	defer debug.SetGCPercent(debug.SetGCPercent(300))
 	out := bufio.NewWriter(cmd.OutOrStdout())
 	lines := json.NewEncoder(out)
 	lines.SetEscapeHTML(false)

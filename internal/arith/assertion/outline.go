@@ -52,6 +52,17 @@ type sentence struct {
 	candidates []*candidate
 }
 
+var struckOut = anywhere(`~~[^~\n]+~~|\x1b\[[\d;]*m`)
+
+// blankStruckOut replaces what Markdown strikes through, and colour codes, with spaces, byte for byte.
+func blankStruckOut(text string) string {
+	blanked := []byte(text)
+	for _, span := range struckOut.Spans(text) {
+		copy(blanked[span[0]:], strings.Repeat(" ", span[1]-span[0]))
+	}
+	return string(blanked)
+}
+
 var bold = regexp.MustCompile(`\*\*[^*\n]+\*\*|<(?:b|strong)>[^<]+<|\\(?:mathbf|textbf)\{[^}]+\}`)
 
 // outline reduces an answer to sentences, and places each number in one.
@@ -62,7 +73,7 @@ func outline(answer string, q *question) []sentence {
 	at := 0
 	for _, m := range mentions(answer) {
 		text.WriteString(plain(answer[at:m.start], at > 0))
-		if at = m.start; m.inWords && m.value.Cmp(one) == 0 && pronoun.Match(text.String()) {
+		if at = m.start; m.inWords && m.value.Cmp(one) == 0 && (pronoun.Match(text.String()) || strings.HasPrefix(answer[m.end:], " of ")) {
 			continue
 		}
 		c := &candidate{mention: m, at: text.Len(), given: q.gives(m)}

@@ -24,8 +24,8 @@ var anywhere, opening, ending = phrase.Anywhere, phrase.Opening, phrase.Ending
 
 // What is not a quantity at all.
 var (
-	labelBefore = ending(`\b(?:step|part|option|method|machine|press|line|case|question|problem|figure|table|attempt|approach|no\.) ?|[a-qs-wyz]|\b(?:confidence|steps|tokens):? ?`)
-	labelAfter  = opening(`(?:st|nd|rd|th)\b|[ -](?:decimals?|places?|d\.?p|digits?|significant|sig|steps?|ways?)\b| ?% (?:sure|certain|confiden)`)
+	labelBefore = ending(`\b(?:step|part|option|method|machine|press|line|case|question|problem|figure|table|attempt|approach|no\.) ?|[a-qs-wyz]|\b(?:confidence|steps|tokens|error|http):? ?`)
+	labelAfter  = opening(`(?:st|nd|rd|th)\b|[ -](?:decimals?|places?|d\.?p|digits?|significant|sig|steps?|ways?|attempts?|tries|tool calls?)\b| ?% (?:sure|certain|confiden)`)
 	listMarker  = opening(`[.):] ?$|[.)] `)
 	lineStart   = anywhere(`^[ (*>-]*$`)
 	pronoun     = ending(`\b(?:the|this|that|each|which|other|another|no|any|every|first|second|productive|[a-z]+er|[a-z]+est) `)
@@ -41,9 +41,9 @@ var (
 	problemBefore = ending(`(?:^|[^#@ +*/×÷^)-]) ?@ ?` + operator + ` ?@ ?(?:=|is|equals)` + filler)
 	equalsAfter   = opening(unitWords + ` ?= ?[(\[]*` + number)
 	expansion     = opening(unitWords + ` ?= ?[(\[]*` + number + unitWords + ` ?` + operator + `[^=]*$`)
-	rateAfter     = opening(`(?: ?[a-z]+){0,2}(?:/[a-z]| per | (?:in|to|for|make) (?:a|an|one|each|every) | (?:an?|each) (?:hour|day|week|minute)\b)`)
+	rateAfter     = opening(`(?: ?[a-z]+){0,2}(?:/[a-z]| per | (?:in|to|for|make) (?:a|an|one|each|every) | (?:an?|each) (?:hour|day|week|minute)\b| (?:each|apiece)\W*$)`)
 	rateBefore    = ending(`\b(?:a|an|each|every|per) [a-z]+(?: [a-z]+)? (?:has|is|contains|equals|holds|=|there are)` + filler)
-	earlierState  = anywhere(`\b(?:to (?:begin|start) with|initially|originally|at first|at the start|before|started|began|original|initial)\b`)
+	earlierState  = anywhere(`\b(?:to (?:begin|start) with|initially|originally|at first|at the start|before|started|began|original|initial|without|sav(?:e|es|ing|ings))\b`)
 	partOf        = ending(`\b(?:out of|of the|from the|down from|up from) (?:the )?|\bthe other\b[^#,;]*(?:#%[^#,;]*)?|\b(?:including|excluding|plus) `)
 	perOneBefore  = ending(`# [a-z]+(?: [a-z]+)? (?:is|has|=|equals|contains)` + filler)
 	perOneAfter   = opening(`(?: [a-z]+){0,2} (?:in|per|to|for) # `)
@@ -68,7 +68,7 @@ var (
 
 // What is denied, or someone else's word.
 var (
-	deniedBefore = ending(`(?:\bnot|n't|\bnever|\bnor|\bneither|\brather than|\binstead of|\bas opposed to|≠|\bcannot)(?: be| equal| equal to| give| get| quite)?` + filler +
+	deniedBefore = ending(`(?:\bnot|n't|\bnever|\bnor|\bneither|\brather than|\binstead of|\bas opposed to|≠|\bcannot)(?: be| equal| equal to| give| get| quite)?` + filler + `(?:[#@],? n?or )*` +
 		`|(?:n't|\bnot) (?:think|believe|say|confirm|sure|certain)\b[^,;:]*|\b(?:wrongly|incorrectly|mistakenly)\b[^,;#]*`)
 	deniedAfter = opening(`(?: [a-z]+)?\)?,?(?: but)?(?: which| that| this)?(?: is| was|'s| would be| seems| looks) (?:wrong|incorrect|not (?:right|correct|the)|a (?:mistake|typo|slip)|an error|too (?:high|low|big|small))` +
 		`|(?: [a-z]+)? (?:isn't|wasn't|cannot be|can't be) (?:right|correct|the)| ?\((?:wrong|incorrect)`)
@@ -113,5 +113,5 @@ var (
 var (
 	alternativeBefore = ending(`(?:\bor|\balternatively|\botherwise|\b(?:could|might|may)(?: also| well| equally)? be|\b(?:possibly|maybe|perhaps))(?:,| it(?:'s| is| could be| might be)| else| even| rather)?` + filler)
 	rangeGap          = anywhere(`^(?: [a-z]+)? ?(?:to|±|plus or minus|give or take) ?$`)
-	betweenBefore     = ending(`\b(?:between|both)` + filler)
+	betweenBefore     = ending(`\b(?:between|both|one of|possib\w+ (?:[a-z]+ )?(?:are|include))` + filler)
 )

@@ -17,6 +17,8 @@ type question struct {
 	larger, smaller bool
 	// percent says that "25%" answers with 25, not with a quarter.
 	percent bool
+	// earlier is true if the question itself speaks of what there was before, or of a saving.
+	earlier bool
 	// oneOperation is true for a question such as "What is 6 * 7?".
 	oneOperation bool
 }
@@ -53,6 +55,7 @@ func parseQuestion(text string) *question {
 	q.remainder = asksRemainder.MatchString(text) && !asksQuotient.MatchString(text)
 	q.left, q.difference = asksLeft.MatchString(text), asksDifference.MatchString(text)
 	q.places, q.percent = asksPlaces.MatchString(text), asksPercent.MatchString(text)
+	q.earlier = earlierState.Match(text)
 	q.oneOperation = len(q.numbers) <= 2 && !q.remainder && asksOperation.MatchString(text)
 	q.larger = !q.difference && asksLarger.MatchString(text)
 	q.smaller = !q.difference && !q.larger && asksSmaller.MatchString(text)

@@ -29,7 +29,7 @@ type Reading struct {
 // Read finds the number that an answer gives in reply to a question.
 func Read(questionText, answer string) Reading {
 	q := parseQuestion(questionText)
-	sentences := outline(llm.BlankReasoning(answer), q)
+	sentences := outline(blankStruckOut(llm.BlankReasoning(answer)), q)
 	candidates := weigh(sentences, q)
 	if len(candidates) == 0 {
 		return Reading{Why: "no number is asserted"}
@@ -71,10 +71,10 @@ func hedge(best *candidate, candidates []*candidate, sentences []sentence) *cand
 		if best.start > second.start || best == second && best.weight >= weightAnswer && first.weight < weightAnswer {
 			continue
 		}
-		offered := alternativeBefore.Match(second.before)
+		offered := alternativeBefore.Match(second.before) || strings.HasPrefix(first.after, "?") && strings.HasPrefix(second.after, "?")
 		if first.sentence == second.sentence {
 			gap := sentences[first.sentence].text[first.at+1 : second.at]
-			offered = offered || rangeGap.Match(gap) || betweenBefore.Match(first.before) && strings.HasSuffix(gap, " and ")
+			offered = offered || rangeGap.Match(gap) || betweenBefore.Match(first.before) && (strings.HasSuffix(gap, " and ") || gap == ", ")
 		}
 		if !offered {
 			continue
@@ -87,11 +87,11 @@ func hedge(best *candidate, candidates []*candidate, sentences []sentence) *cand
 	return nil
 }
 
-// sameQuantity reports whether the second number says the first again: rounded, as a percentage or in another unit.
+// sameQuantity reports whether the second number says the first again: rounded, as a percentage or a rate, or in another unit.
 func sameQuantity(a, b *candidate) bool {
 	unitA, unitB := leadingUnit(a.after), leadingUnit(b.after)
 	switch {
-	case a.value.Cmp(b.value) == 0, percentAfter.Match(a.after) != percentAfter.Match(b.after):
+	case a.value.Cmp(b.value) == 0, percentAfter.Match(a.after) != percentAfter.Match(b.after), rateAfter.Match(a.after) != rateAfter.Match(b.after):
 		return true
 	case unitB != "" && (unitA == "" && b.otherUnit || unitA != "" && !sameUnit(unitA, unitB)):
 		return true

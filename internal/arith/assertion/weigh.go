@@ -159,7 +159,7 @@ func (c *candidate) weighWording(q *question, perOne bool) {
 	if c.otherUnit || perOne || rateAfter.Match(c.after) || rateBefore.Match(c.before) {
 		c.add(weightOtherThing, "")
 	}
-	if earlierState.Match(before+" "+after) || partOf.Match(c.before) && !q.larger && !q.smaller || !q.percent && percentAfter.Match(c.after) {
+	if !q.earlier && earlierState.Match(before+" "+after) || partOf.Match(c.before) && !q.larger && !q.smaller || !q.percent && percentAfter.Match(c.after) {
 		c.add(weightIncidental, "")
 	} else if q.left && leftWords.Match(before+" "+after) {
 		c.add(weightWording, "")

@@ -169,7 +169,7 @@ func (w *walker) message(message gjson.Result) {
 	for key, member := range message.ForEach {
 		switch key.Str {
 		case "role", "from":
-			role = strings.ToLower(member.Str)
+			role = strings.ToLower(strings.TrimSpace(member.Str))
 		case "type":
 			kind = member.Str
 		case "content", "value", "output", "parts":
