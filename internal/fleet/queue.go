@@ -74,7 +74,7 @@ func Connect(ctx context.Context, url string) (*Queue, error) {
 
 func parseURL(url string) (*pgxpool.Config, error) {
 	bad := errors.New("--queue is not a PostgreSQL URL; write postgres://USER@HOST:5432/DATABASE, " +
-		"with the password in PGPASSWORD, or percent-encoded after USER:")
+		"with the password in PGPASSWORD, or percent-encoded in the URL")
 	if !strings.HasPrefix(url, "postgres://") && !strings.HasPrefix(url, "postgresql://") {
 		return nil, bad
 	}

@@ -61,7 +61,7 @@ type provider interface {
 	describe(ctx context.Context) (Description, error)
 	remedy(kind Kind) string
 	site() site
-	close() error
+	close()
 }
 
 // A site is where a provider's model runs.
@@ -131,7 +131,10 @@ func (c *Client) Endpoint() string { return c.site.name }
 func (c *Client) Local() bool { return c.site.local }
 
 // Close releases the client's connections and processes.
-func (c *Client) Close() error { return c.provider.close() }
+func (c *Client) Close() error {
+	c.provider.close()
+	return nil
+}
 
 // Describe asks the server about the model, at no cost in tokens. It fails only
 // for a fatal cause; a server that cannot say gives an empty Description.

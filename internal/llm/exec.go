@@ -259,11 +259,10 @@ func (p *program) remedy(kind Kind) string {
 
 func (p *program) site() site { return site{name: Exec, local: true, secrets: p.secrets} }
 
-func (p *program) close() error {
+func (p *program) close() {
 	var stopping sync.WaitGroup
 	for proc := p.takeIdle(); proc != nil; proc = p.takeIdle() {
 		stopping.Go(proc.stop)
 	}
 	stopping.Wait()
-	return nil
 }

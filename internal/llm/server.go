@@ -115,10 +115,7 @@ func (s *server) site() site {
 	}
 }
 
-func (s *server) close() error {
-	s.transport.CloseIdleConnections()
-	return nil
-}
+func (s *server) close() { s.transport.CloseIdleConnections() }
 
 // faulty is embedded in each answer, since any of them may be an error under status 200.
 type faulty struct {
