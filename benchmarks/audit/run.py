@@ -82,9 +82,7 @@ def measure(command: list[str], output: Path) -> Cost:
     if status != 0:
         sys.exit(f"{command[0]} failed")
     kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
-    return Cost(
-        usage.ru_utime + usage.ru_stime, time.perf_counter() - started, kilobytes / 1024
-    )
+    return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - started, kilobytes / 1024)
 
 
 def main() -> None:
@@ -92,9 +90,7 @@ def main() -> None:
         sys.exit(__doc__)
     size = int(sys.argv[2]) if len(sys.argv) > 2 else 100
     with tempfile.TemporaryDirectory() as folder:
-        lines, array, output = (
-            Path(folder, name) for name in ("log.jsonl", "log.json", "out")
-        )
+        lines, array, output = (Path(folder, name) for name in ("log.jsonl", "log.json", "out"))
         planted = generate(lines, array, size * 10**6)
         print(f"{size} MB, {planted * 10:,} conversations; the best of {ROUNDS} rounds")
         print(f"{'':28}{'CPU s':>8}{'wall s':>8}{'peak MB':>9}{'CPU / Python':>14}")
@@ -107,9 +103,7 @@ def main() -> None:
                 commands["jq empty"] = ["jq", "empty", str(path)]
             costs: dict[str, Cost] = {}
             for name, command in commands.items():
-                cost = costs[name] = min(
-                    measure(command, output) for _ in range(ROUNDS)
-                )
+                cost = costs[name] = min(measure(command, output) for _ in range(ROUNDS))
                 ratio = cost.cpu_seconds / costs["Python json"].cpu_seconds
                 print(
                     f"{name + ', ' + path.name:28}{cost.cpu_seconds:8.2f}{cost.wall_seconds:8.2f}"
@@ -122,13 +116,9 @@ def main() -> None:
 
 def check(output: Path, planted: int) -> None:
     with output.open() as reports:
-        flagged = [
-            i for i, line in enumerate(reports) if '"unsupported":[]' not in line
-        ]
+        flagged = [i for i, line in enumerate(reports) if '"unsupported":[]' not in line]
     if flagged != list(range(0, planted * 10, 10)):
-        sys.exit(
-            f"the audit flagged {len(flagged)} conversations, not the {planted} planted"
-        )
+        sys.exit(f"the audit flagged {len(flagged)} conversations, not the {planted} planted")
 
 
 if __name__ == "__main__":

@@ -49,9 +49,7 @@ def write(folder):
         for output in outputs:
             output.usage = ModelUsage(input_tokens=1, output_tokens=1, total_tokens=2)
         samples = [Sample(id=i, input="Uptime?", target="13,910,400") for i in (1, 2)]
-        task = Task(
-            samples, solver=[use_tools(uptime()), generate()], scorer=includes()
-        )
+        task = Task(samples, solver=[use_tools(uptime()), generate()], scorer=includes())
         model = get_model(MODEL, custom_outputs=outputs, memoize=False)
         (log,) = eval(
             task,

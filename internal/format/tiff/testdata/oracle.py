@@ -22,13 +22,24 @@ def write_encodings(out: Path) -> None:
     smooth = np.cumsum(rng.normal(0, 30, (70, 150)), axis=1)
     smooth[20:45] = -1
     layouts: list[dict[str, Any]] = [{}, {"rowsperstrip": 9, "bigtiff": True}, {"tile": (32, 48)}]
-    codecs = [(None, None), ("lzw", None), ("lzw", True), ("zlib", True), ("zstd", None), ("packbits", None)]
+    codecs = [
+        (None, None),
+        ("lzw", None),
+        ("lzw", True),
+        ("zlib", True),
+        ("zstd", None),
+        ("packbits", None),
+    ]
     kinds = ["f4", "f8", "u1", "i2", "u2", "i4", "u4", "i8"]
     for n, (kind, order, (codec, predictor)) in enumerate(itertools.product(kinds, "<>", codecs)):
         data = (smooth if kind[0] == "f" else smooth.astype("i8")).astype(kind)
         for m, layout in enumerate(layouts):
             path = out / f"{kind}-{codec}-{n}-{m}.tif"
-            options: dict[str, Any] = {"byteorder": order, "compression": codec, "predictor": kind != "i8" and predictor}
+            options: dict[str, Any] = {
+                "byteorder": order,
+                "compression": codec,
+                "predictor": kind != "i8" and predictor,
+            }
             tifffile.imwrite(path, data, **options, **layout)
             data.astype("<f8").tofile(path.with_suffix(".f8"))
     tifffile.imwrite(out / "bits.tif", smooth > 0)

@@ -1,4 +1,4 @@
-"""oracle.py OUT OURS: write one volume with zarr-python in many encodings, and copy OURS as raw bytes."""
+"""oracle.py OUT OURS: write a volume with zarr-python in many encodings; copy OURS as raw bytes."""
 
 import itertools
 import sys
@@ -15,15 +15,36 @@ def main(out: Path, ours: str) -> None:
     volume[:, 33:, :32] = np.random.default_rng(1).integers(0, 256, (37, 12, 32))
     volume[:32, :32, 32:] = 7
     volume.tofile(out / "volume.raw")
-    codecs: list[Any] = [None, numcodecs.Zlib(), numcodecs.GZip(), numcodecs.Zstd(), numcodecs.LZ4()]
-    for name, shuffle, block in itertools.product(["lz4", "lz4hc", "zstd", "zlib"], range(3), [0, 1000]):
+    codecs: list[Any] = [
+        None,
+        numcodecs.Zlib(),
+        numcodecs.GZip(),
+        numcodecs.Zstd(),
+        numcodecs.LZ4(),
+    ]
+    for name, shuffle, block in itertools.product(
+        ["lz4", "lz4hc", "zstd", "zlib"], range(3), [0, 1000]
+    ):
         codecs.append(numcodecs.Blosc(name, shuffle=shuffle, blocksize=block))
     codecs.append(numcodecs.Blosc(clevel=0))
     for n, codec in enumerate(codecs):
         for chunks, order, separator in [((32, 32, 32), "C", "/"), ((19, 23, 17), "F", ".")]:
-            options = {"order": order, "dimension_separator": separator, "write_empty_chunks": False}
+            options = {
+                "order": order,
+                "dimension_separator": separator,
+                "write_empty_chunks": False,
+            }
             store = str(out / f"{n}{order}.zarr")
-            zarr.open(store, "w", shape=volume.shape, chunks=chunks, dtype="u1", compressor=codec, fill_value=7, **options)[:] = volume
+            zarr.open(
+                store,
+                "w",
+                shape=volume.shape,
+                chunks=chunks,
+                dtype="u1",
+                compressor=codec,
+                fill_value=7,
+                **options,
+            )[:] = volume
 
     # Other writers give Blosc an element size, which makes it split and shuffle blocks.
     wide = np.arange(5000, dtype="<u4")

@@ -61,9 +61,7 @@ class Recorder(BaseHTTPRequestHandler):
 
 
 def with_openai(url: str) -> None:
-    client = openai.OpenAI(
-        base_url=url + "/v1", api_key=KEY, _strict_response_validation=True
-    )
+    client = openai.OpenAI(base_url=url + "/v1", api_key=KEY, _strict_response_validation=True)
     create = client.chat.completions.create
     create(model="m", messages=ASK)
     create(
@@ -95,9 +93,7 @@ def with_ollama(url: str) -> None:
 
 
 def with_anthropic(url: str) -> None:
-    client = anthropic.Anthropic(
-        base_url=url, api_key=KEY, _strict_response_validation=True
-    )
+    client = anthropic.Anthropic(base_url=url, api_key=KEY, _strict_response_validation=True)
     create = client.messages.create
     ask: Any = [{"role": "user", "content": [{"type": "text", "text": QUESTION}]}]
     create(model="m", max_tokens=8192, messages=ask)

@@ -1,4 +1,4 @@
-"""compare.py GAUGE OUT: write a noisy volume with zarr-python, and print constraint-gauge's E1 answers on it."""
+"""compare.py GAUGE OUT: write a noisy Zarr volume; print constraint-gauge's E1 answers on it."""
 
 import importlib
 import json
@@ -17,7 +17,9 @@ def main(gauge: str, out: Path) -> None:
     volume = 80 + 50 * np.sin(np.hypot(x - 50, y - 45) + z / 9) + rng.integers(-30, 30, x.shape)
     volume[:, :32, :32] = 0
     group = zarr.open_group(str(out / "lasagna_inputs" / "las_008_grad_mag.ome.zarr"), "w")
-    group.array("4", volume.astype("u1"), chunks=32, dimension_separator="/", write_empty_chunks=False)
+    group.array(
+        "4", volume.astype("u1"), chunks=32, dimension_separator="/", write_empty_chunks=False
+    )
     axis = [{"x": 190 + k * 9, "y": 185 - k * k, "z": 120 - k * 30} for k in range(4)]
     (out / "umbilicus.json").write_text(json.dumps({"control_points": axis}))
 
