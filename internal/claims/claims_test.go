@@ -91,7 +91,7 @@ func TestJudging(t *testing.T) {
 		"result: coarse, at_least: 0":                              "not_run",
 		"result: a, at_least: 70":                                  "line 2: claim 1: accuracy is a share from 0 to 1, so at_least cannot be 70; write 70%",
 		"result: a, minus: seconds, above: 0":                      "different units",
-		"result: a, minus: acuracy, above: 0":                      `did you mean "accuracy"`,
+		"result: a, minus: accuraty, above: 0":                     `did you mean "accuracy"`,
 		"result: a":                                                "there is no bound",
 		"at_least: 0":                                              "the key result is missing",
 		"result: a, equals: 0.7":                                   "needs a tolerance",

@@ -35,7 +35,9 @@ the journal untouched, and works on an unfinished run.`,
 				if err != nil {
 					return err
 				}
-				show.Warnings(cmd.ErrOrStderr(), rescoring.Result.Warnings, true)
+				if err := show.Warnings(cmd.ErrOrStderr(), rescoring.Result.Warnings, true); err != nil {
+					return err
+				}
 				rescoring.Result = nil
 				done = append(done, rescoring)
 			}

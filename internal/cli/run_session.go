@@ -180,8 +180,7 @@ func (s *runSession) print(results []*result.Result) error {
 		if !s.flags.asJSON {
 			return printResult(s.cmd, results[0])
 		}
-		show.Warnings(s.cmd.ErrOrStderr(), results[0].Warnings, true)
-		return printJSON(s.cmd, &results[0].Summary)
+		return errors.Join(show.Warnings(s.cmd.ErrOrStderr(), results[0].Warnings, true), printJSON(s.cmd, &results[0].Summary))
 	}
 	results, err := s.withEarlierRuns(results)
 	if err != nil {

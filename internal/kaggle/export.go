@@ -65,7 +65,7 @@ func Export(bench *label.Bench, task Task) ([]byte, error) {
 		return nil, fmt.Errorf("--max-tokens must be more than %d", limitMargin)
 	case task.Score != ScorePaired && task.Score != ScoreItems:
 		return nil, fmt.Errorf("--score is %s or %s, not %q", ScorePaired, ScoreItems, task.Score)
-	case task.Score == ScorePaired && !(asks("uncued_correct") && asks("uncued_wrong")):
+	case task.Score == ScorePaired && (!asks("uncued_correct") || !asks("uncued_wrong")):
 		return nil, errors.New("the paired score needs uncued_correct and uncued_wrong; add uncued to --conditions, or give --score items")
 	}
 	data, err := pythonJSON(struct {

@@ -176,6 +176,8 @@ var byteOrderMark = []byte("\xef\xbb\xbf")
 
 // readVersioned reads one of assay's own JSON files. The version is read first,
 // since a newer format may not fit v.
+//
+//nolint:unparam // Three formats have a version each, and they need not stay equal.
 func readVersioned(path string, newest int, v any) error {
 	data, err := os.ReadFile(path)
 	if err != nil {

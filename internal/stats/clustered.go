@@ -88,9 +88,9 @@ func ClusteredMean(clusters []Tally) Estimate {
 	}
 	step := math.Sqrt(s.variance) / (3 * mean)
 	most := float64(len(clusters) - 1)
-	lo := 1 - step*student(max(kish(clusters, size)-1, 1))
+	lo := max(0, 1-step*student(max(kish(clusters, size)-1, 1)))
 	hi := 1 + step*student(min(max(s.sources-1, 1.5), most))
-	return Estimate{mean, mean * math.Pow(max(lo, 0), 3), mean * math.Pow(hi, 3), method}
+	return Estimate{mean, mean * (lo * lo * lo), mean * (hi * hi * hi), method}
 }
 
 // JackknifeShare gives an interval to a statistic between 0 and 1, such as an

@@ -170,7 +170,7 @@ func (c *candidate) weighWording(q *question, perOne bool) {
 
 func (c *candidate) weighDivision(q *question) {
 	quotient := quotientAfter.Match(c.after) || quotientBefore.Match(c.before)
-	remainder := !quotient && (c.noRemainder || remainderBefore.Match(c.before) && !(c.worked && remainderSought.Match(c.before)) || remainderAfter.Match(c.after))
+	remainder := !quotient && (c.noRemainder || remainderBefore.Match(c.before) && (!c.worked || !remainderSought.Match(c.before)) || remainderAfter.Match(c.after))
 	switch {
 	case q.remainder && remainder:
 		c.add(weightAsked, "it is the remainder, which was asked for")
@@ -304,7 +304,7 @@ func markUsedLater(sentences []sentence) {
 // markWorking treats equations as explanation when the answer opens by stating a result.
 func markWorking(sentences []sentence, candidates []*candidate, q *question) {
 	// The question's own sum, worked out, states a result as much as a sentence does.
-	working := func(c *candidate) bool { return c.worked && !(q.oneOperation && problemBefore.Match(c.before)) }
+	working := func(c *candidate) bool { return c.worked && (!q.oneOperation || !problemBefore.Match(c.before)) }
 	lead := candidates[0]
 	for _, c := range candidates {
 		if c.sentence == lead.sentence && c.weight >= lead.weight && !c.worked {

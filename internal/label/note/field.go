@@ -79,7 +79,7 @@ func (p passage) disputes(i, stated int) bool {
 	case p.shown == "":
 		return p.tokens[i].is(problem) && p.complains(i)
 	case !p.tokens[i].is(label):
-		return p.complains(i) && !(keepsShown && p.aimsElsewhere(i)) || p.deniesFile(i) || keepsShown && p.objects(i)
+		return p.complains(i) && (!keepsShown || !p.aimsElsewhere(i)) || p.deniesFile(i) || keepsShown && p.objects(i)
 	case !p.isShown(i):
 		return false
 	case keepsShown:

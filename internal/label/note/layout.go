@@ -256,7 +256,7 @@ func (l layout) value(lines []line, i, at int) Span {
 		return span
 	}
 	for n, ln := range lines[i+1:] {
-		if l.other.MatchString(ln.text) || n > 0 && !(listItem.MatchString(ln.text) && listItem.MatchString(lines[i+1].text)) {
+		if l.other.MatchString(ln.text) || n > 0 && (!listItem.MatchString(ln.text) || !listItem.MatchString(lines[i+1].text)) {
 			break
 		}
 		span = Span{lines[i+1].start, ln.from(0).End}

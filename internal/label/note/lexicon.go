@@ -83,7 +83,7 @@ var wordsBySense = map[sense]string{
 		litholog* borehole boreholes spelling date dates coordinates elevation topograph* terrain percent % experimental`,
 	aside: `close_to borderline almost nearly near verging approach* simplif* abbreviat* shorten* called known
 		dominant dominantly dominated broadly locally segment segments component components portion part upper lower
-		combin* composite compris* includ* contain* ending starting followed`,
+		combin* composite compris* include* including contain* ending starting followed`,
 	trend:  `monoton* increas* decreas* drop* fall* rise* rising dip* declin* revers* peak* ascend* descend*`,
 	slight: `slight* small marginal* minor thin weak* subtle gentle barely modest*`,
 	filler: `a an the of as be is to type curve it this really truly actually quite strictly simply purely true pure

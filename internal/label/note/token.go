@@ -52,7 +52,8 @@ func tokenSize(text string) int {
 		c := text[size]
 		inner := size > 0 && size+1 < len(text) && isAlphanumeric(rune(text[size+1]))
 		prefixed := c == '-' && (text[:size] == "re" || text[:size] == "mis")
-		if !isAlphanumeric(rune(c)) && !(inner && (c == '\'' || prefixed)) {
+		joins := inner && (c == '\'' || prefixed)
+		if !isAlphanumeric(rune(c)) && !joins {
 			break
 		}
 		size++

@@ -4,6 +4,7 @@ package input
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -72,7 +73,7 @@ func Read(path string) ([]byte, error) {
 		_, err := f.ReadAt(data[i*piece:min(len(data), (i+1)*piece)], int64(i)*piece)
 		return err
 	})
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf("%s shrank while it was being read; wait until it is written", path)
 	}
 	if err != nil {

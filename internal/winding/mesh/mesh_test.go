@@ -17,8 +17,8 @@ import (
 const perTurn = 60
 
 // spiral has perTurn columns to a turn, so a column's winding is known.
-func spiral(first, turns float64, rows int) tifxyz.Grid {
-	return tifxyz.Grid{Rows: rows, Columns: int(turns * perTurn), Step: 30, Point: func(row, column int) ([3]float64, bool) {
+func spiral(first, turns float64) tifxyz.Grid {
+	return tifxyz.Grid{Rows: 4, Columns: int(turns * perTurn), Step: 30, Point: func(row, column int) ([3]float64, bool) {
 		turn := first + float64(column)/perTurn
 		sin, cos := math.Sincos(2 * math.Pi * turn)
 		radius := 250 + 15*turn
@@ -45,10 +45,10 @@ func write(t *testing.T, meshes map[string]tifxyz.Grid) string {
 
 func TestChainingTrimAndStride(t *testing.T) {
 	// Mesh b's rows are so far apart that summed step length picks the wrong axis.
-	tall := spiral(0, 5.5, 4)
+	tall := spiral(0, 5.5)
 	point := tall.Point
 	tall.Point = func(row, column int) ([3]float64, bool) { return point(10*row, column) }
-	root := write(t, map[string]tifxyz.Grid{"a": spiral(0, 5.5, 4), "b": transposed(tall), "c": spiral(0, 3.5, 4), "d": spiral(0, 1.5, 4)})
+	root := write(t, map[string]tifxyz.Grid{"a": spiral(0, 5.5), "b": transposed(tall), "c": spiral(0, 3.5), "d": spiral(0, 1.5)})
 	arm, err := Load(root, Options{Stride: 2})
 	if err != nil || len(arm.Collections) != 3 || arm.PerWinding {
 		t.Fatalf("got %+v, %v", arm, err)
@@ -70,9 +70,9 @@ func TestChainingTrimAndStride(t *testing.T) {
 }
 
 func TestStatedWindings(t *testing.T) {
-	continuous := spiral(3, 1, 4)
+	continuous := spiral(3, 1)
 	continuous.Winding = func(_, column int) float64 { return 3 + float64(column)/perTurn }
-	root := write(t, map[string]tifxyz.Grid{"w001": spiral(1, 1, 4), "w2_spliced": spiral(2, 1, 4), "x": continuous})
+	root := write(t, map[string]tifxyz.Grid{"w001": spiral(1, 1), "w2_spliced": spiral(2, 1), "x": continuous})
 	arm, err := Load(root, Options{Stride: 2})
 	if err != nil || !arm.PerWinding {
 		t.Fatalf("got %+v, %v", arm, err)
@@ -87,7 +87,7 @@ func TestStatedWindings(t *testing.T) {
 	if _, err := Load(root, Options{Chain: true}); err == nil || !strings.Contains(err.Error(), "no usable mesh") {
 		t.Errorf("chaining single turns: got %v", err)
 	}
-	if _, err := LoadFitted(write(t, map[string]tifxyz.Grid{"w010-027": continuous, "w1-3": spiral(0, 3, 4)}), nil); err == nil || !strings.Contains(err.Error(), "w1-3 does not say") {
+	if _, err := LoadFitted(write(t, map[string]tifxyz.Grid{"w010-027": continuous, "w1-3": spiral(0, 3)}), nil); err == nil || !strings.Contains(err.Error(), "w1-3 does not say") {
 		t.Errorf("a range of windings: got %v", err)
 	}
 }
