@@ -93,6 +93,7 @@ Exit status: 0 done, 1 a check found something, 2 bad usage or input,
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(usageError)
+	fitHelp(root)
 	addCommands(root, "")
 	return root
 }

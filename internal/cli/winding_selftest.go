@@ -98,7 +98,7 @@ func printWindingSelftest(p *term.Printer, r *selftest.Report, name string, arm 
 			fmt.Sprintf("%+.4f", c.M1-c.Expected), fmt.Sprintf("%.3f", c.Allowed), verdict,
 		})
 	}
-	p.Table("rrrrrl", []string{"f", "M1", "(1-f)² + f²/2", "difference", "allowed", ""}, rows)
+	p.Table("rrrrrl", []string{"Share f", "M1", "(1-f)² + f²/2", "difference", "allowed", ""}, rows)
 	p.Text("Full corruption scores 0.5, because a shared error cancels in a difference.")
 	p.Blank()
 	p.Text("A perfect generator snapped to a grid:")

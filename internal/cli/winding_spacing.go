@@ -50,8 +50,8 @@ no figure. Lengths are in voxels unless --um-per-vox is given.`,
 	}
 	cmd.Flags().StringVar(&f.annotations, "gt", "", "a VC3D point-collection `file`")
 	cmd.Flags().StringVar(&f.meshes, "gt-mesh", "", "a `folder` of tifxyz meshes")
-	cmd.Flags().Float64Var(&f.umPerVoxel, "um-per-vox", 0, "size of a voxel in `µm`")
-	cmd.Flags().StringSliceVar(&f.claims, "claim", nil, "claimed spacings, each `[NAME=]µm`")
+	cmd.Flags().Float64Var(&f.umPerVoxel, "um-per-vox", 0, "size of a voxel in `um`")
+	cmd.Flags().StringSliceVar(&f.claims, "claim", nil, "claimed spacings, each `[NAME=]um`")
 	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print JSON")
 	return cmd
 }

@@ -9,19 +9,29 @@ import (
 // Undefined stands in for a figure that has no value.
 const Undefined = "n/a"
 
-// Format writes a value in the metric's unit: a share as a percentage, anything
-// else to about three significant digits.
+// UnitAUROC is the unit of an area under a ROC curve, which runs from 0 to 1 but is no share.
+const UnitAUROC = "auroc"
+
+// Format writes a value in the metric's unit: a share as a percentage, an AUROC
+// to three places, anything else to about three significant digits.
 func (m *Metric) Format(v *float64) string {
 	switch {
 	case v == nil:
 		return Undefined
 	case m.Unit == "":
 		return Percent(*v)
-	case *v == 0:
+	case m.Unit == UnitAUROC:
+		return strconv.FormatFloat(*v, 'f', 3, 64)
+	}
+	return significant(*v)
+}
+
+func significant(v float64) string {
+	if v == 0 {
 		return "0"
 	}
-	places := 2 - int(math.Floor(math.Log10(math.Abs(*v))))
-	return strconv.FormatFloat(*v, 'f', min(max(places, 0), 6), 64)
+	places := 2 - int(math.Floor(math.Log10(math.Abs(v))))
+	return strconv.FormatFloat(v, 'f', min(max(places, 0), 6), 64)
 }
 
 // Interval writes the metric's 95% interval, such as "41.2% to 77.0%".
@@ -51,6 +61,8 @@ func (m *Metric) FormatDifference(v *float64) string {
 		sign = "-"
 	}
 	switch {
+	case m.Unit == UnitAUROC && size < 0.0005:
+		return sign + significant(size)
 	case m.Unit != "":
 		return sign + m.Format(&size)
 	case size < 0.0005:

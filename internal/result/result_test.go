@@ -24,6 +24,7 @@ func TestFormats(t *testing.T) {
 	for _, c := range [][2]string{
 		{share.Format(n(0.632)), "63.2%"}, {share.Format(n(0.99999)), ">99.9%"}, {share.Format(n(1e-6)), "<0.1%"},
 		{share.Format(n(1)), "100%"}, {share.Format(n(math.NaN())), "n/a"},
+		{(&result.Metric{Unit: result.UnitAUROC}).Format(n(0.0272)), "0.027"}, {(&result.Metric{Unit: result.UnitAUROC}).Format(n(1)), "1.000"},
 		{seconds.Format(n(1234.5)), "1234"}, {seconds.Format(n(0.012345)), "0.0123"},
 		{share.FormatDifference(n(0.425)), "+42.5"}, {share.FormatDifference(n(-0.00002)), "-0.002"},
 		{share.FormatDifference(n(0)), "0"}, {seconds.FormatDifference(n(-1.7)), "-1.70"},

@@ -41,21 +41,21 @@ func (p *Printer) Err() error { return p.err }
 
 // Heading writes a wrapped paragraph in bold: a finding, or a section's name.
 func (p *Printer) Heading(format string, args ...any) {
-	p.line(p.styled(bold, wrap(fmt.Sprintf(format, args...), "")))
+	p.line(p.styled(bold, Wrap(fmt.Sprintf(format, args...), "")))
 }
 
 // Text writes a wrapped paragraph.
-func (p *Printer) Text(format string, args ...any) { p.line(wrap(fmt.Sprintf(format, args...), "")) }
+func (p *Printer) Text(format string, args ...any) { p.line(Wrap(fmt.Sprintf(format, args...), "")) }
 
 // Item writes a wrapped paragraph that hangs under a prefix such as "  - ".
 func (p *Printer) Item(prefix, format string, args ...any) {
-	p.line(wrap(fmt.Sprintf(format, args...), prefix))
+	p.line(Wrap(fmt.Sprintf(format, args...), prefix))
 }
 
 // Warning writes a wrapped warning.
 func (p *Printer) Warning(format string, args ...any) {
 	const prefix = "warning: "
-	p.line(p.styled(yellow, prefix) + wrap(fmt.Sprintf(format, args...), prefix)[len(prefix):])
+	p.line(p.styled(yellow, prefix) + Wrap(fmt.Sprintf(format, args...), prefix)[len(prefix):])
 }
 
 // Verbatim writes text with its own line breaks and no wrapping.
@@ -106,7 +106,8 @@ func (p *Printer) line(s string) {
 	}
 }
 
-func wrap(s, prefix string) string {
+// Wrap makes a paragraph safe and fits it to the width, hanging under a prefix.
+func Wrap(s, prefix string) string {
 	indent := columns(prefix)
 	return prefix + strings.Join(wrapWords(Safe(s), Width-indent), "\n"+strings.Repeat(" ", indent))
 }

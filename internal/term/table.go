@@ -3,6 +3,8 @@ package term
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/jedib0t/go-pretty/v6/text"
 )
@@ -15,11 +17,11 @@ const (
 
 // Table writes rows under a header. The alignment has one letter a column:
 // 'l' for text, which wraps if the table is too wide, or 'r' for figures,
-// which never do.
+// which never do. Each heading is given a capital.
 func (p *Printer) Table(alignment string, header []string, rows [][]string) {
 	cells := make([][]string, 0, len(rows)+1)
 	widths := make([]int, len(alignment))
-	for _, row := range append([][]string{header}, rows...) {
+	for _, row := range append([][]string{capitalised(header)}, rows...) {
 		safe := make([]string, len(alignment))
 		for c := range min(len(row), len(safe)) {
 			safe[c] = Safe(row[c])
@@ -36,6 +38,16 @@ func (p *Printer) Table(alignment string, header []string, rows [][]string) {
 			p.line(line)
 		}
 	}
+}
+
+func capitalised(header []string) []string {
+	headings := slices.Clone(header)
+	for c, heading := range headings {
+		if first, size := utf8.DecodeRuneInString(heading); unicode.IsLower(first) {
+			headings[c] = string(unicode.ToTitle(first)) + heading[size:]
+		}
+	}
+	return headings
 }
 
 // squeeze narrows the widest text column, a cell at a time, until the table fits.

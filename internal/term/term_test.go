@@ -37,7 +37,7 @@ func TestSafeSpellsOutControls(t *testing.T) {
 
 func TestTableAlignsByColumnsNotBytes(t *testing.T) {
 	got := printed(func(p *Printer) {
-		p.Table("lr", []string{"Name", "Value"}, [][]string{{"日本", "1"}, {"Ωm", "1,000"}})
+		p.Table("lr", []string{"name", "Value"}, [][]string{{"日本", "1"}, {"Ωm", "1,000"}})
 	})
 	if want := "Name  Value\n日本      1\nΩm    1,000\n"; got != want {
 		t.Errorf("got\n%swant\n%s", got, want)

@@ -197,7 +197,7 @@ func measureAUROC(name, title string, ranking *tally.Ranking) result.Metric {
 	value, leaveOneOut := ranking.AUROC()
 	estimate := stats.JackknifeShare(value, leaveOneOut)
 	return result.Metric{
-		ID: name, Name: name, By: result.Tags{}, Title: title, Unit: "auroc", Better: result.Higher, Main: !ranking.Constant(),
+		ID: name, Name: name, By: result.Tags{}, Title: title, Unit: result.UnitAUROC, Better: result.Higher, Main: !ranking.Constant(),
 		Value: result.Number(value), Lo: result.Number(estimate.Lo), Hi: result.Number(estimate.Hi),
 		N: float64(ranking.Pairs()), Clusters: len(leaveOneOut), Method: estimate.Method,
 	}
