@@ -141,7 +141,7 @@ func (r *row) text() string { return *cmp.Or(r.Reply, new("")) }
 
 // attempts gives the row's earlier tries, where a run file kept them, and then the scored reply.
 func (r *row) attempts(id, prompt string, maxTokens int) []*run.Attempt {
-	scored := llm.Reply{Text: r.text(), Usage: llm.Usage{Output: cmp.Or(r.OutputTokensLast, r.OutputTokens)}}
+	scored := llm.Reply{Text: r.text(), Usage: llm.Usage{Output: int(cmp.Or(r.OutputTokensLast, r.OutputTokens))}}
 	tries := slices.Clone(r.tries)
 	if last := len(tries) - 1; last >= 0 && (tries[last].Text == scored.Text || scored.Text != "") {
 		scored.Usage, tries = tries[last].Usage, tries[:last]

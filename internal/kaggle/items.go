@@ -60,6 +60,7 @@ func readItems(path string, catalogue map[string]item) error {
 		if len(it.Stations) == 0 {
 			it.Stations = []itemStation{{it.Station, it.Derived, it.Label}}
 		}
+		it.Slice = keyword(it.Slice)
 		if it.Condition == "" {
 			it.Condition = "cued_" + cmp.Or(it.Framing, "no_label")
 		}

@@ -7,9 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/text/unicode/norm"
 
 	"assay/internal/format/text"
 	"assay/internal/llm"
@@ -19,7 +20,8 @@ import (
 // what a row task returned in a run file.
 type row struct {
 	ItemID string `json:"item_id"`
-	// Rep is a float because run files store every number as one. Probes have none.
+	// Rep and the token counts are floats because run files and pandas write
+	// whole numbers as 1.0. Probes have no Rep.
 	Rep    float64 `json:"rep"`
 	Model  string  `json:"model"`
 	Reply  *string `json:"reply"`
@@ -30,9 +32,9 @@ type row struct {
 	Pass       *bool `json:"pass"`
 	KagglePass *bool `json:"kaggle_pass"`
 
-	OutputTokensLast int  `json:"output_tokens_last"`
-	OutputTokens     int  `json:"output_tokens"`
-	Truncated        bool `json:"truncated"`
+	OutputTokensLast float64 `json:"output_tokens_last"`
+	OutputTokens     float64 `json:"output_tokens"`
+	Truncated        bool    `json:"truncated"`
 	// Finish and Item, the item as JSON, come from tasks that assay exported.
 	Finish *string `json:"finish"`
 	Item   string  `json:"item"`
@@ -149,10 +151,17 @@ func readRows(path string) ([]*row, error) {
 	if len(rows) == 0 {
 		return nil, fmt.Errorf("%s holds no reply; give a %s, a Kaggle %s file whose rows return item_id and reply, or a folder of them", path, rawName, runSuffix)
 	}
-	if i := slices.IndexFunc(rows, func(r *row) bool { return r.Reply == nil && r.Status == "ok" }); i >= 0 {
-		return nil, rows[i].place.Errorf(`%s is marked ok but has no "reply"; give the file as the run wrote it`, rows[i].ItemID)
+	for _, r := range rows {
+		if r.Status = keyword(r.Status); r.Status == "ok" && r.Reply == nil {
+			return nil, r.place.Errorf(`%s is marked ok but has no "reply"; give the file as the run wrote it`, r.ItemID)
+		}
 	}
 	return rows, nil
+}
+
+// keyword folds the ways in which people type one word: "OK", " ok ", "ok.".
+func keyword(s string) string {
+	return strings.TrimSuffix(strings.ToLower(strings.TrimSpace(norm.NFKC.String(s))), ".")
 }
 
 func decodeRows(record text.Record) ([]*row, error) {

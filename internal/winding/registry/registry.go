@@ -46,6 +46,7 @@ func Parse(name string, raw []byte) (Registry, error) {
 	if err != nil {
 		return nil, text.FileError(name, err)
 	}
+	data = text.Unfence(data)
 	var subjects map[string]map[string]json.RawMessage
 	if err := json.Unmarshal(data, &subjects); err != nil {
 		return nil, text.JSONError(name, data, err)

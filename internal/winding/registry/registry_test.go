@@ -35,6 +35,13 @@ func TestAuthorFieldsAreChecked(t *testing.T) {
 	}
 }
 
+func TestAFencedRegistryIsRead(t *testing.T) {
+	r, err := Parse("r.json", []byte("```json\n"+`{"mine": {"a": "in-sample"}}`+"\n```\n"))
+	if got := r.Lookup("mine", "a").Label; err != nil || got != InSample {
+		t.Errorf("got %q and %v, want %q", got, err, InSample)
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add([]byte(sample))
 	f.Fuzz(func(t *testing.T, data []byte) {

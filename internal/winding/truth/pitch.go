@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"assay/internal/format/text"
 	"assay/internal/winding/spatial"
@@ -100,6 +101,7 @@ func ParsePitchTable(name string, raw []byte) (*PitchTable, error) {
 	if err != nil {
 		return nil, text.FileError(name, err)
 	}
+	data = text.Unfence(data)
 	var file struct {
 		Axis       json.RawMessage `json:"axis"`
 		UMPerVoxel float64         `json:"um_per_vox"`
@@ -112,7 +114,7 @@ func ParsePitchTable(name string, raw []byte) (*PitchTable, error) {
 	if file.Bins == nil || table.UMPerVoxel <= 0 {
 		return nil, fmt.Errorf(`%s: a pitch table needs "bins_mm", and "um_per_vox" above 0`, name)
 	}
-	if axis := string(file.Axis); axis != "" && axis != "null" && axis != `"auto"` {
+	if axis := strings.Trim(string(file.Axis), `" `); axis != "" && axis != "null" && !strings.EqualFold(axis, "auto") {
 		var xy []*float64
 		if json.Unmarshal(file.Axis, &xy) != nil || len(xy) != 2 || slices.Contains(xy, nil) {
 			return nil, fmt.Errorf(`%s: "axis" is %s; write "auto" or [x, y]`, name, text.Quote(axis))

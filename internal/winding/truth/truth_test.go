@@ -56,6 +56,13 @@ func TestPitchTableBins(t *testing.T) {
 	}
 }
 
+func TestPitchTableAsTyped(t *testing.T) {
+	bins, err := ParsePitchTable("t.json", []byte("```json\n"+`{"axis": " Auto", "um_per_vox": 10, "bins_mm": [[1, 2, 100]]}`+"\n```"))
+	if err != nil || bins.Axis != nil || bins.UMPerVoxel != 10 {
+		t.Errorf("got %+v and %v, want an automatic axis and 10 um a voxel", bins, err)
+	}
+}
+
 func FuzzParsePitchTable(f *testing.F) {
 	f.Add([]byte(table))
 	f.Fuzz(func(t *testing.T, data []byte) {
