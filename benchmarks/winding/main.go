@@ -1,7 +1,7 @@
 //go:build unix
 
 // Command winding times `assay winding score` and constraint-gauge as whole
-// processes, with the same flags, on the mesh arm of each scroll it is given.
+// processes, with the same flags, on a scroll's mesh arm, and assay on any others.
 // Start it with run.sh.
 package main
 
@@ -56,28 +56,27 @@ func main() {
 		{"assay, 1,000,000 rows", []string{*assay, "winding", "score"}, *rounds},
 	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "scroll\tprogram\tpairs\tM1\twall s\tCPU s\tMiB\ttimes faster\tmemory\tof first scroll")
-	var first []measure
-	for _, scroll := range flag.Args() {
-		var row []measure
+	fmt.Fprintln(table, "scroll\tprogram\tpairs\tM1\twall s\tCPU s\tMiB\ttime\tmemory\trelative to")
+	first := map[string]measure{}
+	for n, scroll := range flag.Args() {
 		for i, c := range contenders {
+			if n > 0 && i == 0 {
+				continue // the later scrolls only show how assay grows
+			}
 			m, err := c.median(scroll)
 			if err != nil {
 				log.Fatalf("%s on %s: %v", c.name, scroll, err)
 			}
-			row = append(row, m)
-			m1, growth := "not scorable", ""
+			m1, base, against := "not scorable", first[c.name], "the first scroll"
 			if m.M1 != nil {
 				m1 = fmt.Sprintf("%.4f", *m.M1)
 			}
-			if first != nil {
-				growth = fmt.Sprintf("%.1fx time, %.1fx memory", m.wall/first[i].wall, m.mebibytes/first[i].mebibytes)
+			if n == 0 {
+				first[c.name] = m
+				base, against = first[contenders[0].name], contenders[0].name
 			}
-			fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%.2f\t%.2f\t%.0f\t%.1f\t%.0f%%\t%s\n", filepath.Base(scroll), c.name, result.Count(m.Pairs),
-				m1, m.wall, m.cpu, m.mebibytes, row[0].wall/m.wall, 100*m.mebibytes/row[0].mebibytes, growth)
-		}
-		if first == nil {
-			first = row
+			fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%.2f\t%.2f\t%.0f\t%.3f\t%.2f\t%s\n", filepath.Base(scroll), c.name, result.Count(m.Pairs),
+				m1, m.wall, m.cpu, m.mebibytes, m.wall/base.wall, m.mebibytes/base.mebibytes, against)
 		}
 	}
 	if err := table.Flush(); err != nil {
