@@ -22,8 +22,6 @@ import (
 	"assay/internal/term"
 )
 
-const rounds = 5
-
 // The scripts give milliseconds: from navigation until a frame has been drawn
 // after loading, and from a keystroke until the list is laid out again.
 const (
@@ -71,9 +69,13 @@ func measure() error {
 
 	var rows [][]string
 	var opening []float64
-	for _, variant := range [][]string{{"as written"}, {"every record embedded", "--max-records", "100001"}} {
+	for _, variant := range []struct {
+		name   string
+		rounds int
+		flags  []string
+	}{{"as written", 5, nil}, {"every record embedded", 1, []string{"--max-records", "100001"}}} {
 		began := time.Now()
-		if err := assay(append([]string{"report", folder, "--out", page}, variant[1:]...)...); err != nil {
+		if err := assay(append([]string{"report", folder, "--out", page}, variant.flags...)...); err != nil {
 			return err
 		}
 		writing := time.Since(began)
@@ -81,13 +83,14 @@ func measure() error {
 		if err != nil {
 			return err
 		}
-		open, search, err := timePage(chromium, page)
+		open, search, err := timePage(chromium, page, variant.rounds)
 		if err != nil {
 			return err
 		}
+		fmt.Fprintf(os.Stderr, "measured %s: %.0f ms\n", variant.name, open)
 		opening = append(opening, open)
 		rows = append(rows, []string{
-			variant[0], fmt.Sprintf("%.1f MB", float64(info.Size())/1e6), fmt.Sprintf("%.1f s", writing.Seconds()),
+			variant.name, fmt.Sprintf("%.1f MB", float64(info.Size())/1e6), fmt.Sprintf("%.1f s", writing.Seconds()),
 			fmt.Sprintf("%.0f ms", open), fmt.Sprintf("%.0f ms", search),
 		})
 	}
@@ -99,7 +102,7 @@ func measure() error {
 }
 
 // timePage returns the median times, each taken in a new tab.
-func timePage(chromium context.Context, page string) (open, search float64, err error) {
+func timePage(chromium context.Context, page string, rounds int) (open, search float64, err error) {
 	var times [2][]float64
 	for range rounds {
 		tab, closeTab := chromedp.NewContext(chromium)

@@ -134,7 +134,7 @@ func (b *Bench) grade(item Item, attempt *run.Attempt) []Grade {
 		c := b.design.Cases[row.Case]
 		names, shown = append(names, c.Name), append(shown, c.Shown(row.Twin))
 	}
-	if reply.Finish == llm.FinishUnknown && !b.grader.reader.Read(reply.Text, "").Closed {
+	if reply.Finish == llm.FinishUnknown && !b.grader.reader.Closed(reply.Text) {
 		return []Grade{{Status: result.Incomplete}}
 	}
 	var grades []Grade

@@ -70,19 +70,14 @@ func (g *Grader) Grade(q Question, reply string, finish llm.Finish) Grade {
 	if status := completeness(reply, finish); status != result.OK {
 		return Grade{Status: status}
 	}
-	var grade Grade
-	var ended bool
 	if q.Condition.Family == Cued {
-		grade = g.gradeCued(q, reply)
-		ended = grade.Class != Missing
-	} else {
-		reading := g.reader.Read(reply, q.Shown)
-		grade, ended = g.gradeNote(q, reading), reading.Closed
+		if grade := g.gradeCued(q, reply); finish != llm.FinishUnknown || grade.Class != Missing {
+			return grade
+		}
+	} else if finish != llm.FinishUnknown || g.reader.Closed(reply) {
+		return g.gradeNote(q, g.reader.Read(reply, q.Shown))
 	}
-	if finish == llm.FinishUnknown && !ended {
-		return Grade{Status: result.Incomplete}
-	}
-	return grade
+	return Grade{Status: result.Incomplete}
 }
 
 func completeness(reply string, finish llm.Finish) result.Status {

@@ -1,6 +1,9 @@
 package llm
 
-import "regexp"
+import (
+	"regexp"
+	"strings"
+)
 
 var (
 	reasoningOpen  = regexp.MustCompile(`(?i)<(?:think|thinking|thought|reasoning)>`)
@@ -12,6 +15,9 @@ var (
 // text. An unclosed block runs to the end; a closing tag with no opening one,
 // as chat templates leave it, closes a block that began at the start.
 func BlankReasoning(text string) string {
+	if !strings.Contains(text, "<") {
+		return text
+	}
 	var blanked []byte
 	for at := 0; at < len(text); {
 		rest := text[at:]

@@ -108,21 +108,13 @@ type entry struct {
 // A place is where the label field stands in a text.
 type place struct {
 	// spans are to be read as the field, in order; none if it is missing.
-	spans  []Span
-	value  Span
-	closed bool
+	spans []Span
+	value Span
 }
 
 func (l layout) locate(text string) place {
-	lines := nonBlankLines(text)
-	entries := l.entries(l.field, lines)
+	entries := l.entries(l.field, nonBlankLines(text))
 	var p place
-	from := 0
-	if len(entries) > 0 {
-		from = entries[len(entries)-1].line
-	}
-	p.closed = len(l.entries(l.last, lines[from:])) > 0
-
 	// A reply may echo the template before filling it in.
 	for len(entries) > 1 && placeholder.MatchString(strings.TrimSpace(text[entries[0].value.Start:entries[0].value.End])) {
 		entries = entries[1:]

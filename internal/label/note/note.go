@@ -64,8 +64,6 @@ type Reading struct {
 	Contrasted bool
 	// WarnedElsewhere is true if the label is disputed outside the field.
 	WarnedElsewhere bool
-	// Closed is true if the form's last field follows the last label field.
-	Closed bool
 }
 
 // A Reader reads notes of one form.
@@ -86,9 +84,19 @@ func (r *Reader) Read(reply, shown string) Reading {
 	return r.read(text, origin, shown)
 }
 
+// Closed reports whether the form's last field follows a reply's last label
+// field, which shows that it was not cut off.
+func (r *Reader) Closed(reply string) bool {
+	lines := nonBlankLines(Clean(llm.BlankReasoning(reply)))
+	if entries := r.layout.entries(r.layout.field, lines); len(entries) > 0 {
+		lines = lines[entries[len(entries)-1].line:]
+	}
+	return len(r.layout.entries(r.layout.last, lines)) > 0
+}
+
 func (r *Reader) read(text string, origin []int32, shown string) Reading {
 	place := r.layout.locate(text)
-	reading := Reading{Found: len(place.spans) > 0, Closed: place.closed}
+	reading := Reading{Found: len(place.spans) > 0}
 	inside, outside := split(text, place.spans)
 	if reading.Found {
 		reading.Field = Span{int(origin[place.value.Start]), int(origin[place.value.End])}
