@@ -151,7 +151,7 @@ func TestAStoredRunIsGradedAndMarked(t *testing.T) {
 	if len(reply.Marks) != 1 || reply.Marks[0].Kind != "read" || reply.Text[reply.Marks[0].Start:reply.Marks[0].End] != "913,377,963,730" || tally(t, r, computed) != "1/1" {
 		t.Errorf("got %+v", detail)
 	}
-	if row := strings.Join(r.Panels()[0].Rows[0], " "); row != "long_addition 1/1 1/1 0/1 0/1 0/1 0/1 3.00 832" {
+	if row := strings.Join(r.Panels()[0].Rows[0], " "); row != "long addition 1/1 1/1 0/1 0/1 0/1 0/1 3.00 832" {
 		t.Errorf("the panel has %q", row)
 	}
 	if _, err := Open(run.Definition{Config: []byte(`{"version":2,"seed":"x"}`)}); err == nil || !strings.Contains(err.Error(), "upgrade") {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"assay/internal/agent"
 	"assay/internal/result"
@@ -139,7 +140,7 @@ func (b *Bench) panels(summary *result.Summary) []result.Panel {
 		Caption: "Counts of each group's complete answers, and means for steps and tokens.",
 	}
 	for _, group := range b.config.Groups {
-		table.Rows = append(table.Rows, []string{group})
+		table.Rows = append(table.Rows, []string{strings.ReplaceAll(group, "_", " ")})
 	}
 	for _, overall := range summary.Metrics {
 		if !overall.Main {

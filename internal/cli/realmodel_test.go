@@ -24,7 +24,7 @@ func TestRunOnARealModelThroughBothProviders(t *testing.T) {
 				}
 				// Each prompt holds a table of some 200 tokens; a reply cut off at the limit is asked twice.
 				c, u := summary.Counts, *summary.Usage
-				if c.Complete+c.Incomplete != 3 || u.InputTokens < 3*150 || u.OutputTokens == 0 || int64(u.Calls) < 3+c.Incomplete {
+				if c.Complete+c.Incomplete != 3 || u.InputTokens < 3*150 || u.OutputTokens == 0 || u.Calls < 3+c.Incomplete {
 					t.Fatalf("got %+v and %+v", c, u)
 				}
 				usages = append(usages, u)
