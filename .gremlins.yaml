@@ -1,7 +1,7 @@
 # Settings for scripts/mutation.sh.
 unleash:
   workers: 1
-  # A slow machine must not pass off a surviving mutant as a timeout.
-  timeout-coefficient: 30
+  # scripts/mutation/go ends a mutant that hangs; gremlins must not get there first.
+  timeout-coefficient: 10000
   threshold:
     efficacy: 90

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Makes small changes to the code, one at a time, and checks that the tests
-# notice. Exits 1 if a package kills fewer of them than .gremlins.yaml asks.
+# Makes small changes to the code, one at a time, and checks that the package's
+# own tests notice. Exits 1 if fewer are killed than .gremlins.yaml asks.
 #
 #   scripts/mutation.sh                  the statistics, readers, graders and winding metrics
 #   scripts/mutation.sh internal/stats   the packages named, with those under them
@@ -10,20 +10,35 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-gremlins=${GREMLINS:-gremlins}
-if ! command -v "$gremlins" >/dev/null; then
-  echo "mutation.sh: $gremlins not found; the head of this script says how to install it" >&2
+if ! gremlins=$(command -v "${GREMLINS:-gremlins}"); then
+  echo "mutation.sh: gremlins not found; the head of this script says how to install it" >&2
   exit 2
 fi
 if [ $# -eq 0 ]; then
-  set -- internal/stats internal/label/note internal/exact internal/arith internal/winding/{match,tally,summary}
+  set -- internal/{stats,label,ves/curve,exact,arith} internal/winding/{match,tally,summary}
 fi
 
+# Mutants are tested in a copy. The unchanged code must pass in one too, or a
+# test that fails there would seem to kill them all.
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+mkdir "$work/assay"
+git ls-files -z --cached --others --exclude-standard | tar -c --null --ignore-failed-read -T - | tar -x -C "$work/assay"
+cd "$work/assay"
+
 # Every mutant is compiled, linked and tested, so each of those is kept short.
-export GOFLAGS="${GOFLAGS:-} -short -vet=off -ldflags=-w"
+export GOFLAGS="${GOFLAGS:-} -short -vet=off -count=1"
 status=0
 for package in "$@"; do
   echo "== $package"
-  "$gremlins" unleash --config .gremlins.yaml "./${package#./}" || status=1
+  PATH=$PWD/scripts/mutation:$PATH NO_COLOR=1 "$gremlins" unleash --config .gremlins.yaml "./${package#./}" |
+    tee "$work/log" | grep --line-buffered -Ev '^ *(KILLED|NOT VIABLE) ' || status=1
+  awk -v package="$package" '
+    $1 == "KILLED" { killed++ }
+    / at .*\.go:[0-9]/ && !/NOT VIABLE/ { mutants++ }
+    END { if (mutants) printf "| `%s` | %d | %d | %.1f%% |\n", package, mutants, killed, 100 * killed / mutants }
+  ' "$work/log" >>"$work/table"
 done
+printf '\n| Package | Mutants | Killed | Share |\n|---|---|---|---|\n'
+cat "$work/table"
 exit $status
