@@ -185,18 +185,7 @@ func (a *anthropic) chat(ctx context.Context, req Request) (Reply, error) {
 	}
 	used := answer.Usage
 	reply.Usage = Usage{Input: used.Input + used.CacheWritten + used.CacheRead, Cached: used.CacheRead, Output: used.Output, Reasoning: used.Details.Thinking}
-	reply.NativeFinish = answer.StopReason
-	switch answer.StopReason {
-	case "end_turn", "stop_sequence", "tool_use":
-		reply.Finish = finishOf(reply.ToolCalls)
-	case "max_tokens", "model_context_window_exceeded":
-		reply.Finish = FinishLength
-	case "refusal":
-		reply.Finish = FinishRefusal
-	default:
-		reply.Finish = FinishOther
-	}
-	return reply, nil
+	return reply.ended(answer.StopReason), nil
 }
 
 func (a *anthropic) describe(ctx context.Context) (Description, error) {

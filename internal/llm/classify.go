@@ -16,7 +16,8 @@ import (
 // Providers share statuses between causes that need opposite handling, so the
 // body decides. These patterns are matched against all of it, in lower case.
 var (
-	quotaWords = regexp.MustCompile(`insufficient_quota|credit_balance_exhausted|billing_error|billing_hard_limit|credit balance|` +
+	unparsedWords = regexp.MustCompile(`error parsing tool call|tool_use_failed|json_validate_failed`)
+	quotaWords    = regexp.MustCompile(`insufficient_quota|credit_balance_exhausted|billing_error|billing_hard_limit|credit balance|` +
 		`spend(ing)?[ _]limit|insufficient (credits|balance)|specified api usage limits|"quotaid": *"[^"]*perday|limit: 0\b`)
 	overflowWords = regexp.MustCompile(`context_length_exceeded|exceed_context_size|prompt (is )?too long|maximum context length|` +
 		`exceeds? (the )?(model's )?(available |maximum |max )?context|longer than the (maximum model|context) length|` +
@@ -39,6 +40,7 @@ var settingFlags = []struct{ word, flag string }{
 func classify(status int, header http.Header, body []byte) *Error {
 	const examined = 16 << 10
 	message, code := readError(body)
+	body = withoutEchoes(body)
 	lower := strings.ToLower(string(body[:min(len(body), examined)]))
 	failure := &Error{Status: status, RetryAfter: retryAfter(header, lower), Message: cmp.Or(message, http.StatusText(status))}
 	if status/100 == 2 {
@@ -66,11 +68,40 @@ func classify(status int, header http.Header, body []byte) *Error {
 	return failure
 }
 
+// withoutEchoes drops the parts of an error that quote the prompt or the reply,
+// whose words say nothing of the cause.
+func withoutEchoes(body []byte) []byte {
+	var value any
+	if json.Unmarshal(body, &value, lenient) != nil {
+		return body
+	}
+	var drop func(node any)
+	drop = func(node any) {
+		switch node := node.(type) {
+		case []any:
+			for _, child := range node {
+				drop(child)
+			}
+		case map[string]any:
+			for _, key := range []string{"input", "choices", "candidates"} {
+				delete(node, key)
+			}
+			for _, child := range node {
+				drop(child)
+			}
+		}
+	}
+	drop(value)
+	return mustMarshal(value)
+}
+
 // kindOfFailure takes status 0 for an error that came under status 200 with no code of its own.
 func kindOfFailure(status int, body string, waitGiven bool) Kind {
 	switch {
 	case status == http.StatusUnauthorized || status == http.StatusProxyAuthRequired:
 		return KindAuth
+	case unparsedWords.MatchString(body):
+		return KindUnparsed
 	case status == http.StatusPaymentRequired && waitGiven:
 		return KindThrottled
 	case status == http.StatusPaymentRequired || quotaWords.MatchString(body):
@@ -122,10 +153,11 @@ func readError(body []byte) (message string, code int) {
 	if json.Unmarshal(body, &value, lenient) != nil {
 		return string(body), 0
 	}
+	var aside string
 	for {
 		switch v := value.(type) {
 		case string:
-			return v, code
+			return v + aside, code
 		case []any:
 			if len(v) == 0 {
 				return string(body), code
@@ -134,6 +166,9 @@ func readError(body []byte) (message string, code int) {
 		case map[string]any:
 			if n, _ := strconv.Atoi(fmt.Sprint(v["code"])); n >= 400 && n < 600 {
 				code = n
+			}
+			if detail := errorAside(v); detail != "" {
+				aside = " (" + detail + ")"
 			}
 			value = nil
 			for _, key := range []string{"error", "message", "detail", "msg"} {
@@ -145,6 +180,17 @@ func readError(body []byte) (message string, code int) {
 			return string(body), code
 		}
 	}
+}
+
+// errorAside finds what a bare message leaves out: the field that a validator
+// refused, or the words of the host behind OpenRouter.
+func errorAside(failure map[string]any) string {
+	if path, _ := failure["loc"].([]any); len(path) > 0 {
+		return fmt.Sprint(path[len(path)-1])
+	}
+	metadata, _ := failure["metadata"].(map[string]any)
+	raw, _ := metadata["raw"].(string)
+	return raw
 }
 
 var retryDelay = regexp.MustCompile(`"retrydelay": *"([0-9.]+)s"`)

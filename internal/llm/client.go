@@ -80,6 +80,8 @@ type Client struct {
 	options  Options
 	provider provider
 	site     site
+	// inReplies are the secrets to look for in a reply, rather than in an error.
+	inReplies secrets
 
 	// reached is set once the server has been heard from, and replied once it has answered a chat.
 	reached, replied atomic.Bool
@@ -110,7 +112,8 @@ func Open(spec Spec, settings Settings, options Options) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", spec, err)
 	}
-	return &Client{spec: spec, settings: settings, options: options, provider: provider, site: provider.site()}, nil
+	site := provider.site()
+	return &Client{spec: spec, settings: settings, options: options, provider: provider, site: site, inReplies: site.secrets.distinctive()}, nil
 }
 
 var openers = map[string]func(name string, settings Settings, options Options) (provider, error){
@@ -188,6 +191,10 @@ func (c *Client) Chat(ctx context.Context, req Request) (Reply, error) {
 		// A server that was there a moment ago may be restarting.
 		restarting := failure.Kind == KindUnreachable && c.reached.Load()
 		if failure.final || *used >= allowed || (!failure.Kind.transient() && !restarting) {
+			// Such as the web page of a chat front end, which would otherwise spoil item after item.
+			if failure.Kind == KindMalformed && failure.Status != 0 && !c.replied.Load() {
+				failure.Kind = KindEndpoint
+			}
 			return Reply{}, c.explain(failure)
 		}
 		wait := c.backoff(*used, failure.RetryAfter)
@@ -210,7 +217,8 @@ func (c *Client) attempt(ctx context.Context, req Request) (Reply, *Error) {
 	if err == nil {
 		c.reached.Store(true)
 		c.replied.Store(true)
-		c.site.secrets.scrubReply(&reply)
+		reply.mend()
+		c.inReplies.scrubReply(&reply)
 		return reply, nil
 	}
 	failure, ok := errors.AsType[*Error](err)

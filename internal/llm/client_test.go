@@ -2,6 +2,7 @@ package llm
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
@@ -10,6 +11,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 const fortyTwo = `{"choices":[{"message":{"content":"42"},"finish_reason":"stop"}]}`
@@ -144,6 +147,57 @@ func TestBrokenTextIsKept(t *testing.T) {
 	body := strings.Replace(fortyTwo, "42", "4\xff2 \\ud83d", 1)
 	if reply := mustChat(t, open(t, OpenAI, script(t, respond(200, body)).URL, Settings{}, Options{}), question); reply.Text != "4\uFFFD2 \uFFFD" {
 		t.Errorf("got %q", reply.Text)
+	}
+}
+
+func TestBrokenSignedReasoningCanBeStored(t *testing.T) {
+	for _, thinking := range []string{`"thinking":"hm \ud83d"`, "\"thinking\":\"hm \xff\"", `"thinking":"","thinking":"hm \ufffd"`} {
+		server := script(t, respond(200, `{"content":[{"type":"thinking",`+thinking+`},{"type":"text","text":"42"}],"stop_reason":"end_turn"}`))
+		stored, err := json.Marshal(mustChat(t, open(t, Anthropic, server.URL, Settings{}, Options{}), question))
+		if err != nil || !jsontext.Value(stored).IsValid() || !strings.Contains(string(stored), "\"thinking\":\"hm \uFFFD\"") {
+			t.Errorf("got %s, %v", stored, err)
+		}
+	}
+}
+
+func TestNegativeCountsAreNoCounts(t *testing.T) {
+	server := script(t, respond(200, `{"message":{"content":"42"},"done_reason":"stop","prompt_eval_count":-1,"eval_count":7}`))
+	if got := mustChat(t, open(t, Ollama, server.URL, Settings{}, Options{}), question).Usage; got != (Usage{Output: 7}) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAWebPageIsTheWrongEndpoint(t *testing.T) {
+	page := respond(200, "<html>")
+	_, err := open(t, OpenAI, script(t, page).URL, Settings{}, Options{}).Chat(t.Context(), question)
+	wantFailure(t, err, KindEndpoint, "<html>", "--base-url")
+
+	client := open(t, OpenAI, script(t, respond(200, fortyTwo), page).URL, Settings{}, Options{})
+	mustChat(t, client, question)
+	_, err = client.Chat(t.Context(), question)
+	wantFailure(t, err, KindMalformed)
+}
+
+func TestAnErrorNamesItsInnerCause(t *testing.T) {
+	for _, body := range []string{
+		`{"detail":[{"loc":["body","seed"],"msg":"Extra inputs are not permitted"}]}`,
+		`{"error":{"message":"Provider returned error","metadata":{"raw":"seed is not supported"}}}`,
+	} {
+		_, err := open(t, OpenAI, script(t, respond(400, body)).URL, Settings{}, Options{}).Chat(t.Context(), question)
+		wantFailure(t, err, KindParameter, "(seed", "--model-seed")
+	}
+}
+
+func TestAPlaceholderKeyDoesNotChangeAnAnswer(t *testing.T) {
+	const answer = "123456789, if anything"
+	for _, key := range []string{"12345678", "anything"} {
+		server := script(t, respond(200, strings.Replace(fortyTwo, "42", answer, 1)), respond(401, "refused "+key))
+		client := open(t, OpenAI, server.URL, Settings{}, Options{Getenv: environment("OPENAI_API_KEY", key)})
+		if got := mustChat(t, client, question).Text; got != answer {
+			t.Errorf("got %q", got)
+		}
+		_, err := client.Chat(t.Context(), question)
+		wantFailure(t, err, KindAuth, "refused "+redacted)
 	}
 }
 

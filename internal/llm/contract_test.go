@@ -35,6 +35,7 @@ func TestContract(t *testing.T) {
 		"unknown_model":      failsAtOnce(KindModel, true),
 		"rejected_parameter": failsAtOnce(KindParameter, true),
 		"overflow":           failsAtOnce(KindOverflow, false),
+		"unparsed":           failsAtOnce(KindUnparsed, false),
 		"blocked":            failsAtOnce(KindBlocked, false),
 	}
 	for _, provider := range allProviders {

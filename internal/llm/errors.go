@@ -28,7 +28,10 @@ const (
 	KindBlocked  Kind = "blocked"
 	KindTimeout  Kind = "timeout"
 	// KindRejected is a request refused for a reason that names no setting.
-	KindRejected  Kind = "rejected"
+	KindRejected Kind = "rejected"
+	// KindUnparsed is a tool call or JSON of the model's that its server could not
+	// read. It is not retried unseen, which would flatter the model.
+	KindUnparsed  Kind = "unparsed"
 	KindTooLarge  Kind = "too_large"
 	KindThrottled Kind = "throttled"
 	KindServer    Kind = "server"
@@ -49,6 +52,7 @@ var kindPhrases = map[Kind]string{
 	KindBlocked:     "the provider's policy blocked the prompt",
 	KindTimeout:     "timed out",
 	KindRejected:    "the request was rejected",
+	KindUnparsed:    "the server could not read what the model wrote",
 	KindTooLarge:    "the reply is too large",
 	KindThrottled:   "throttled",
 	KindServer:      "the server failed",

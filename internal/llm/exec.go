@@ -19,12 +19,6 @@ import (
 // programProtocol is the version of the lines that a program is sent.
 const programProtocol = 1
 
-// keyVariables are those that a program inherits and might print.
-var keyVariables = []string{
-	"OPENAI_API_KEY", "OPENROUTER_API_KEY", "VLLM_API_KEY", "LLAMA_API_KEY", "OLLAMA_API_KEY",
-	"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "GOOGLE_API_KEY", "GEMINI_API_KEY", "HF_TOKEN",
-}
-
 // program makes a subject of the user's own program, over JSON lines. Each
 // call in flight has a process to itself, so the program can be a plain loop,
 // and a crash or a hang costs one call.
@@ -39,16 +33,12 @@ type program struct {
 	idle []*process
 }
 
-func openProgram(command string, settings Settings, options Options) (provider, error) {
+func openProgram(command string, settings Settings, _ Options) (provider, error) {
 	words, err := splitCommand(command)
 	if err != nil {
 		return nil, err
 	}
-	p := &program{words: words, settings: settings}
-	for _, name := range keyVariables {
-		p.secrets.add(strings.TrimSpace(options.Getenv(name)))
-	}
-	return p, nil
+	return &program{words: words, settings: settings, secrets: inheritedSecrets()}, nil
 }
 
 // splitCommand honours quotes and, outside Windows, backslashes. It expands nothing.
@@ -115,7 +105,7 @@ type programAnswer struct {
 		Name      string         `json:"name"`
 		Arguments jsontext.Value `json:"arguments"`
 	} `json:"tool_calls"`
-	Finish Finish         `json:"finish"`
+	Finish string         `json:"finish"`
 	Usage  Usage          `json:"usage"`
 	Replay jsontext.Value `json:"replay"`
 }
@@ -134,7 +124,7 @@ func (p *program) chat(ctx context.Context, req Request) (Reply, error) {
 	switch err := json.Unmarshal(line, &answer, lenient); {
 	case err != nil:
 		proc.kill()
-		return Reply{}, p.fault(KindMalformed, "the program wrote a line that is not a reply: "+string(line),
+		return Reply{}, p.fault(KindMalformed, "the program wrote a line that is not a reply"+wrongKey(err)+": "+string(line),
 			`write one line like {"id":1,"text":"…"} for each request, and all else to standard error`)
 	case answer.ID != id:
 		// Without this check one stray line would pair every later reply with the wrong question.
@@ -153,6 +143,14 @@ func (p *program) chat(ctx context.Context, req Request) (Reply, error) {
 		return Reply{}, programError(answer.Error)
 	}
 	return answer.reply(req), nil
+}
+
+// wrongKey says in brackets which key of a reply has a value of the wrong type, if one has.
+func wrongKey(err error) string {
+	if wrong, ok := errors.AsType[*json.SemanticError](err); ok && wrong.JSONPointer != "" {
+		return fmt.Sprintf(" (%s has the wrong type)", wrong.JSONPointer[1:])
+	}
+	return ""
 }
 
 // exchange sends a line to an idle process, or a new one, and reads a line back.
@@ -217,7 +215,7 @@ func programError(value jsontext.Value) *Error {
 }
 
 func (a *programAnswer) reply(req Request) Reply {
-	reply := Reply{Reasoning: a.Reasoning, Usage: a.Usage, NativeFinish: string(a.Finish)}
+	reply := Reply{Reasoning: a.Reasoning, Usage: a.Usage}
 	if a.Text != nil {
 		reply.Text = *a.Text
 	}
@@ -227,15 +225,11 @@ func (a *programAnswer) reply(req Request) Reply {
 	for i, call := range a.ToolCalls {
 		reply.ToolCalls = append(reply.ToolCalls, ToolCall{ID: callID(call.ID, req, i), Name: call.Name, Arguments: argumentsText(call.Arguments)})
 	}
-	switch a.Finish {
-	case FinishUnknown, FinishStop, FinishTools:
+	if a.Finish == "" {
 		reply.Finish = finishOf(reply.ToolCalls)
-	case FinishLength, FinishRefusal:
-		reply.Finish = a.Finish
-	default:
-		reply.Finish = FinishOther
+		return reply
 	}
-	return reply
+	return reply.ended(a.Finish)
 }
 
 func (p *program) describe(context.Context) (Description, error) {

@@ -3,8 +3,10 @@
 package llm
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strconv"
 	"sync"
@@ -57,7 +59,8 @@ func TestConcurrentCallsGetTheirOwnReplies(t *testing.T) {
 
 func TestABrokenProgramStopsTheRun(t *testing.T) {
 	for source, says := range map[string]string{
-		"echo no module named torch " + testKey + " >&2; exit 7": "(exit status 7): no module named torch [redacted]",
+		"echo no module named torch " + testKey + " >&2; exit 7":         "(exit status 7): no module named torch [redacted]",
+		eachLine + `echo "{\"id\":$id,\"usage\":{\"input\":1.5}}"; done`: "usage/input has the wrong type",
 		"echo loading; cat":                                "not a reply: loading",
 		eachLine + `echo '{"text":"42"}'; done`:            `"id"`,
 		eachLine + `echo "{\"id\":$id,\"reply\":1}"; done`: `"text"`,
@@ -86,6 +89,43 @@ func TestACrashOrAHangCostsOneCall(t *testing.T) {
 		_, err := client.Chat(t.Context(), saying(text))
 		wantFailure(t, err, kind)
 		mustChat(t, client, question)
+	}
+}
+
+func TestACrashIsSeenThoughAChildLivesOn(t *testing.T) {
+	t.Parallel()
+	// The child holds the program's output until nobody reads it.
+	_, err := shellSubject(t, `(while sleep 0.1 && echo; do :; done) 2>/dev/null & exit 7`, Options{Timeout: time.Minute}).Chat(t.Context(), question)
+	wantFailure(t, err, KindProgram, "exit status 7")
+}
+
+// The fixture is frozen: programs written for version 1 read and write just these lines.
+func TestProtocolVersion1(t *testing.T) {
+	fixture, sent := filepath.Join("testdata", "exec-v1"), filepath.Join(t.TempDir(), "sent")
+	command := fmt.Sprintf(`sh -c 'head -n 1 > "$0"; cat "$1"' '%s' '%s'`, sent, filepath.Join(fixture, "reply.jsonl"))
+	settings := Settings{Temperature: new(0.0), Think: "low", MaxTokens: 100, NumCtx: 4096, Seed: new(int64(7))}
+	call := ToolCall{ID: "c1", Name: "calc", Arguments: `{"expression":"6*7"}`}
+	reply := mustChat(t, openSpec(t, Spec{Provider: Exec, Name: command}, settings, Options{}), Request{
+		Messages: []Message{
+			{Role: System, Content: "Be brief."},
+			{Role: User, Content: "What is 6 times 7?"},
+			{Role: Assistant, ToolCalls: []ToolCall{call}, Replay: []byte(`{"turn":1}`)},
+			{Role: ToolRole, Content: "42", ToolCallID: "c1", ToolName: "calc"},
+		},
+		Schema: []byte(`{"type":"object"}`),
+		Tools:  []Tool{{Name: "calc", Description: "Calculates.", Parameters: []byte(`{"type":"object"}`)}},
+	})
+	var got, want any
+	readJSON(t, sent, &got)
+	readJSON(t, filepath.Join(fixture, "request.jsonl"), &want)
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("sent %v, want %v", got, want)
+	}
+	if want := (Reply{
+		Text: "42", Reasoning: "six sevens", ToolCalls: []ToolCall{call}, Finish: FinishTools, NativeFinish: "stop",
+		Usage: Usage{Input: 100, Output: 50, Reasoning: 30, Cached: 60}, Replay: []byte(`{"turn":2}`),
+	}); !reflect.DeepEqual(reply, want) {
+		t.Errorf("read %+v, want %+v", reply, want)
 	}
 }
 

@@ -2,13 +2,13 @@ package llm
 
 import "strings"
 
-// ParseFinish reads a stored finish reason in any provider's words. A word that
+// ParseFinish reads a finish reason in any provider's words. A word that
 // it does not know is FinishOther, and so never a whole answer.
 func ParseFinish(reason string) Finish {
 	switch strings.ToLower(strings.TrimSpace(reason)) {
 	case "":
 		return FinishUnknown
-	case "stop", "end_turn", "stop_sequence":
+	case "stop", "end_turn", "stop_sequence", "eos", "eos_token":
 		return FinishStop
 	case "tool_calls", "function_call", "tool_use":
 		return FinishTools
@@ -18,4 +18,25 @@ func ParseFinish(reason string) Finish {
 		return FinishRefusal
 	}
 	return FinishOther
+}
+
+// ended returns the reply with the provider's reason for its end. Servers differ
+// on the word for a turn with tool calls, so the calls themselves decide.
+func (r Reply) ended(reason string) Reply {
+	r.NativeFinish, r.Finish = reason, ParseFinish(reason)
+	switch {
+	case r.Finish == FinishUnknown:
+		r.Finish = FinishOther
+	case r.Finish.Whole():
+		r.Finish = finishOf(r.ToolCalls)
+	}
+	return r
+}
+
+// finishOf is the finish of a turn that the model ended by itself.
+func finishOf(calls []ToolCall) Finish {
+	if len(calls) > 0 {
+		return FinishTools
+	}
+	return FinishStop
 }

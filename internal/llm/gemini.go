@@ -218,18 +218,8 @@ func (g *gemini) chat(ctx context.Context, req Request) (Reply, error) {
 	for i, call := range reply.ToolCalls {
 		reply.ToolCalls[i].ID = callID(call.ID, req, i)
 	}
-	reply.Usage, reply.NativeFinish = usage, candidate.FinishReason
-	switch candidate.FinishReason {
-	case "STOP":
-		reply.Finish = finishOf(reply.ToolCalls)
-	case "MAX_TOKENS":
-		reply.Finish = FinishLength
-	case "SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII":
-		reply.Finish = FinishRefusal
-	default:
-		reply.Finish = FinishOther
-	}
-	return reply, nil
+	reply.Usage = usage
+	return reply.ended(candidate.FinishReason), nil
 }
 
 func (g *gemini) describe(ctx context.Context) (Description, error) {

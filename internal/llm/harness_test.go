@@ -29,6 +29,7 @@ func TestMain(m *testing.M) {
 		relay(os.Args[2])
 		return
 	}
+	os.Setenv("SUBJECT_API_KEY", testKey)
 	os.Exit(m.Run())
 }
 

@@ -126,20 +126,13 @@ func (o *ollama) chat(ctx context.Context, req Request) (Reply, error) {
 	}
 	reply := Reply{
 		Text: answer.Message.Content, Reasoning: answer.Message.Thinking,
-		Finish: FinishOther, NativeFinish: answer.DoneReason,
 		Usage: Usage{Input: answer.Input, Output: answer.Output},
 	}
 	for i, call := range answer.Message.ToolCalls {
 		reply.ToolCalls = append(reply.ToolCalls,
 			ToolCall{ID: callID(call.ID, req, i), Name: call.Function.Name, Arguments: argumentsText(call.Function.Arguments)})
 	}
-	switch answer.DoneReason {
-	case "stop":
-		reply.Finish = finishOf(reply.ToolCalls)
-	case "length":
-		reply.Finish = FinishLength
-	}
-	return reply, nil
+	return reply.ended(answer.DoneReason), nil
 }
 
 func (o *ollama) describe(ctx context.Context) (Description, error) {

@@ -52,6 +52,9 @@ func openOpenAI(model string, settings Settings, options Options) (provider, err
 	case within(host, "api.openai.com") || within(host, "openai.azure.com"):
 		variables = variables[:1]
 		o.quirks.Or(newLimitName | noTemplateSwitch)
+	case localHost(host):
+		// A study may hold both a local server and OpenAI, each with its own key.
+		variables = []string{"VLLM_API_KEY", "LLAMA_API_KEY", "OPENAI_API_KEY"}
 	}
 	if err := o.useKey(options.Getenv, "Authorization", "Bearer ", variables...); err != nil {
 		return nil, err

@@ -107,17 +107,25 @@ type openAIAnswer struct {
 		} `json:"message"`
 		FinishReason string `json:"finish_reason"`
 	} `json:"choices"`
-	Fingerprint string `json:"system_fingerprint"`
-	Usage       struct {
-		Input        int `json:"prompt_tokens"`
-		Output       int `json:"completion_tokens"`
-		InputDetails struct {
-			Cached int `json:"cached_tokens"`
-		} `json:"prompt_tokens_details"`
-		OutputDetails struct {
-			Reasoning int `json:"reasoning_tokens"`
-		} `json:"completion_tokens_details"`
-	} `json:"usage"`
+	Fingerprint string      `json:"system_fingerprint"`
+	Usage       openAIUsage `json:"usage"`
+}
+
+type openAIUsage struct {
+	Input        int `json:"prompt_tokens"`
+	Output       int `json:"completion_tokens"`
+	Total        int `json:"total_tokens"`
+	InputDetails struct {
+		Cached int `json:"cached_tokens"`
+	} `json:"prompt_tokens_details"`
+	OutputDetails struct {
+		Reasoning int `json:"reasoning_tokens"`
+	} `json:"completion_tokens_details"`
+}
+
+// counts allows for servers, such as xAI's, that charge for reasoning but count it only in the total.
+func (u openAIUsage) counts() Usage {
+	return Usage{Input: u.Input, Output: max(u.Output, u.Total-u.Input), Reasoning: u.OutputDetails.Reasoning, Cached: u.InputDetails.Cached}
 }
 
 // openAIContent is a string, or on some servers a list of parts with the reasoning among them.
@@ -159,8 +167,7 @@ func (a *openAIAnswer) reply(req Request) (Reply, error) {
 	reply := Reply{
 		Text:      message.Content.text,
 		Reasoning: cmp.Or(message.Reasoning, message.ReasoningContent, message.Content.reasoning),
-		Finish:    FinishOther, NativeFinish: choice.FinishReason,
-		Usage: Usage{Input: a.Usage.Input, Output: a.Usage.Output, Reasoning: a.Usage.OutputDetails.Reasoning, Cached: a.Usage.InputDetails.Cached},
+		Usage:     a.Usage.counts(),
 	}
 	if present(message.ReasoningDetails) {
 		reply.Replay = []byte(message.ReasoningDetails)
@@ -172,14 +179,7 @@ func (a *openAIAnswer) reply(req Request) (Reply, error) {
 		reply.ToolCalls = append(reply.ToolCalls,
 			ToolCall{ID: callID(call.ID, req, i), Name: call.Function.Name, Arguments: argumentsText(call.Function.Arguments)})
 	}
-	switch choice.FinishReason {
-	case "stop", "tool_calls", "function_call":
-		reply.Finish = finishOf(reply.ToolCalls)
-	case "length":
-		reply.Finish = FinishLength
-	case "content_filter":
-		reply.Finish = FinishRefusal
-	}
+	reply = reply.ended(choice.FinishReason)
 	if message.Refusal != "" {
 		reply.Text, reply.Finish = cmp.Or(reply.Text, message.Refusal), FinishRefusal
 	}

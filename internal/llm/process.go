@@ -50,6 +50,8 @@ func startProcess(words []string) (*process, error) {
 	p.lines.Buffer(nil, maxBody)
 	go func() {
 		_ = p.cmd.Wait() // ProcessState holds the outcome.
+		// A child that outlives the program may hold its output open.
+		_ = reader.SetReadDeadline(time.Now().Add(grace))
 		close(p.ended)
 	}()
 	return p, nil

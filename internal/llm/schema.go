@@ -123,6 +123,6 @@ func objectOf(members []member) jsontext.Value {
 
 // mustMarshal is for strings and for values that were just decoded, which cannot fail.
 func mustMarshal(value any) jsontext.Value {
-	text, _ := json.Marshal(value, lenient)
+	text, _ := json.Marshal(value, lenient, json.Deterministic(true))
 	return text
 }

@@ -3,6 +3,8 @@ package llm
 import (
 	"encoding/json"
 	"net/url"
+	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -37,6 +39,28 @@ func (s secrets) scrub(text string) string {
 		text = strings.ReplaceAll(text, secret, redacted)
 	}
 	return text
+}
+
+// keyName matches the variables in which keys are usually kept.
+var keyName = regexp.MustCompile(`(?i)(API_?KEY|ACCESS_KEY|SECRET_KEY|SECRET|TOKEN|PASSWORD)$`)
+
+// inheritedSecrets are the keys that a program inherits, and so might print.
+func inheritedSecrets() (s secrets) {
+	for _, variable := range os.Environ() {
+		if name, value, _ := strings.Cut(variable, "="); keyName.MatchString(name) {
+			s.add(strings.TrimSpace(value))
+		}
+	}
+	return s
+}
+
+// plainWord matches a placeholder for a key, such as "anything" or "12345678".
+var plainWord = regexp.MustCompile(`^(?:[a-z]{1,15}|[0-9]{1,15})$`)
+
+// distinctive leaves out the secrets that a model might write by chance.
+// Redacting those would change the answer that is scored.
+func (s secrets) distinctive() secrets {
+	return slices.DeleteFunc(slices.Clone(s), plainWord.MatchString)
 }
 
 func (s secrets) scrubReply(reply *Reply) {

@@ -31,7 +31,11 @@ type Spec struct {
 }
 
 // endpointSuffix finds where a URL begins. A bare @ belongs to the name, as in claude@20250101.
-var endpointSuffix = regexp.MustCompile(`@(?:[A-Za-z][A-Za-z0-9+]*://|(?:[\w.-]+|\[[0-9A-Fa-f:]+\]):\d{2,5}(?:/|$))`)
+var endpointSuffix = regexp.MustCompile(`@(?:[A-Za-z][A-Za-z0-9+]*://|(?:[\w.-]+|\[[0-9A-Fa-f:]+\]):\d{2,5}(?:[/?]|$))`)
+
+// addressInName finds an endpoint with neither scheme nor port. Taken as part
+// of the name, it would send the prompts to the provider's default server.
+var addressInName = regexp.MustCompile(`@(?:localhost|\d+(?:\.\d+){3}|[\w.-]+\.[A-Za-z]{2,})(?:/|$)|@.*(?:\?|/v1/?$)`)
 
 // passwordInName finds name@user:password@host, whose password would be recorded as part of the name.
 var passwordInName = regexp.MustCompile(`@[^@:/]+:[^/].*@.`)
@@ -53,6 +57,10 @@ func ParseSpec(text string) (Spec, error) {
 		return Spec{}, errors.New("the model is given as a URL; write provider:name@URL, such as openai:NAME@http://localhost:8080/v1")
 	case spec.Provider != Exec && passwordInName.MatchString(text+"@"+spec.URL):
 		return Spec{}, errors.New("an endpoint with a password must begin with http:// or https://")
+	case spec.Provider != Exec && addressInName.MatchString(text):
+		return Spec{}, errors.New("the endpoint after @ needs http:// or https://, or a port")
+	case spec.Provider == Exec && inheritedSecrets().distinctive().scrub(name) != name:
+		return Spec{}, errors.New("the exec: command holds a key, and would be recorded with it; have the program read the key from its environment")
 	case !slices.Contains(providers, spec.Provider):
 		return Spec{}, fmt.Errorf("model %q does not begin with a provider; write provider:name, such as %q, with one of: %s",
 			text, "ollama:"+text, strings.Join(providers, ", "))

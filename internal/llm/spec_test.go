@@ -15,6 +15,9 @@ func TestParseSpec(t *testing.T) {
 		"openai:m@2@https://u:p@host/v1":    {OpenAI, "m@2", "https://u:p@host/v1"},
 		"ollama:qwen3:4b@gpu-1:11434":       {Ollama, "qwen3:4b", "gpu-1:11434"},
 		"ollama:m@[::1]:11434":              {Ollama, "m", "[::1]:11434"},
+		"openai:m@host:80?key=k":            {OpenAI, "m", "host:80?key=k"},
+		"openai:@cf/meta/llama-3.1-8b":      {OpenAI, "@cf/meta/llama-3.1-8b", ""},
+		"openai:qwen2.5@q4_k_m":             {OpenAI, "qwen2.5@q4_k_m", ""},
 		"baseline:copy":                     {Baseline, "copy", ""},
 		"exec:./ask --to me@http://host:80": {Exec, "./ask --to me@http://host:80", ""},
 	} {
@@ -32,9 +35,15 @@ func TestParseSpec(t *testing.T) {
 		"openai:m@http://u:ses/ame@host":      "percent-encode",
 		"openai:m@http://u:12/sesame@host":    "percent-encode",
 		"openai:m@u:sesame@host:8080":         "http://",
+		"openai:m@host?key=sesame":            "needs http://",
+		"openai:m@gpu/v1":                     "needs http://",
+		"openai:m@llm.example.org":            "needs http://",
+		"ollama:m@192.0.2.1":                  "needs http://",
+		"ollama:m@localhost":                  "needs http://",
+		"exec:ask --key " + testKey:           "holds a key",
 		"baseline:copy@http://u:sesame@host/": "remove the @URL",
 	} {
-		if _, err := ParseSpec(text); err == nil || !strings.Contains(err.Error(), says) || strings.Contains(err.Error(), "sesame") {
+		if _, err := ParseSpec(text); err == nil || !strings.Contains(err.Error(), says) || strings.Contains(err.Error(), "sesame") || strings.Contains(err.Error(), testKey) {
 			t.Errorf("%q: got %v, want %q and no password", text, err, says)
 		}
 	}
@@ -109,7 +118,7 @@ func TestKeysFromTheEnvironment(t *testing.T) {
 		header, want string
 	}{
 		{OpenAI, []string{"OPENAI_API_KEY", " a\n"}, "Authorization", "Bearer a"},
-		{OpenAI, []string{"VLLM_API_KEY", "a"}, "Authorization", "Bearer a"},
+		{OpenAI, []string{"OPENAI_API_KEY", "b", "VLLM_API_KEY", "a"}, "Authorization", "Bearer a"},
 		{OpenAI, []string{"OPENAI_ORG_ID", "a"}, "OpenAI-Organization", "a"},
 		{OpenAI, nil, "Authorization", ""},
 		{Anthropic, []string{"ANTHROPIC_AUTH_TOKEN", "a"}, "Authorization", "Bearer a"},

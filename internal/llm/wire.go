@@ -61,12 +61,18 @@ func callID(given string, req Request, index int) string {
 	return madeUpID + strconv.Itoa(len(req.Messages)) + "_" + strconv.Itoa(index)
 }
 
-// finishOf is the finish of a turn that the model ended by itself.
-func finishOf(calls []ToolCall) Finish {
-	if len(calls) > 0 {
-		return FinishTools
+// mend makes a reply fit to store and to count.
+func (r *Reply) mend() {
+	// Half a surrogate pair in signed reasoning would leave a journal line that no strict reader takes.
+	if len(r.Replay) > 0 && !jsontext.Value(r.Replay).IsValid() {
+		var value any
+		_ = json.Unmarshal(r.Replay, &value, lenient) // It was read in this way once already.
+		r.Replay = []byte(mustMarshal(value))
 	}
-	return FinishStop
+	// Some servers write -1 for a count that they lack.
+	if u := r.Usage; min(u.Input, u.Output, u.Reasoning, u.Cached) < 0 {
+		r.Usage = Usage{Input: max(u.Input, 0), Output: max(u.Output, 0)}
+	}
 }
 
 // listSome names the first few of a server's models.
