@@ -100,10 +100,17 @@ func (c *Coordinator) Do(ctx context.Context, task run.Task, keep func(*run.Atte
 			return err
 		}
 		c.forget(w)
+		if kept && got.AssayVersion != version.String() {
+			c.sayOnce(fmt.Sprintf("worker %s runs assay %s, and this is %s; they word the questions alike, but one version everywhere is safer",
+				got.Worker, got.AssayVersion, version.String()))
+		}
 		switch {
 		case got.Stopped == "" && kept:
 			return nil
-		case got.Stopped == "" || !w.ours:
+		case !w.ours:
+		case got.Stopped == "":
+			// Asking again could go on for ever, and be paid for each time.
+			return fmt.Errorf("worker %s finished an item without an attempt that this assay can record; use the same version on every machine", got.Worker)
 		case got.Hopeless:
 			return errors.New(got.Stopped)
 		default:
@@ -133,7 +140,7 @@ func keepDue(task *run.Task, attempts []*run.Attempt, keep func(*run.Attempt) er
 func (c *Coordinator) begin(m *run.Manifest) {
 	c.key, c.subject = runKey(m), m.Subject
 	var err error
-	if c.offer, err = json.Marshal(offer{version.String(), m.Settings, m.QuestionsHash, m.PromptsHash, m.Bench}); err != nil {
+	if c.offer, err = json.Marshal(offer{FormatVersion, version.String(), m.Settings, m.QuestionsHash, m.PromptsHash, m.Bench}); err != nil {
 		c.end(err)
 		return
 	}

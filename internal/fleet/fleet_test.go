@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -99,6 +100,52 @@ func TestAWorkerThatWouldAskOtherwiseRefuses(t *testing.T) {
 	r.wantComplete(running, 5, 5)
 	if calls := len(otherWeights.calls()) + len(otherWords.calls()); calls > 0 {
 		t.Errorf("they made %d calls", calls)
+	}
+}
+
+func TestAWorkerRefusesANewerRun(t *testing.T) {
+	bench := &echoBench{Count: 1}
+	questions, prompts := run.Hashes(bench)
+	for says, change := range map[string]func(*offer){
+		"":                     func(*offer) {},
+		"format version 2":     func(o *offer) { o.FormatVersion++ },
+		"use the same version": func(o *offer) { o.Bench.Settings = map[string]string{"hints": "on"} },
+		`setting "top_p"`:      func(o *offer) { o.Settings = map[string]string{"top_p": "0.9"} },
+	} {
+		offered := offer{FormatVersion: FormatVersion, QuestionsHash: questions, PromptsHash: prompts, Bench: bench.Definition()}
+		change(&offered)
+		text, _ := json.Marshal(offered)
+		_, err := (&shift{worker: &Worker{OpenBench: openEcho}}).readOffer(text)
+		if (err == nil) != (says == "") || !strings.Contains(fmt.Sprint(err), says) {
+			t.Errorf("got %v, want %q", err, says)
+		}
+	}
+}
+
+func TestAnOutcomeWithNoAttemptStopsTheRun(t *testing.T) {
+	r := newRig(t)
+	running := r.coordinate(t.TempDir(), echoJob(1))
+	r.until("the item queued", func() bool { return r.count("assay.tasks") == 1 })
+	execute(t, r.url, `UPDATE assay.tasks SET outcome = '{"worker":"w","tries":[]}'`)
+	if err := running.wait(); err == nil || !strings.Contains(err.Error(), "worker w finished an item without an attempt") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAWorkerLeavesWhenItsServerHangsOrOnlyThrottles(t *testing.T) {
+	for name, fault := range map[string]interceptor{"hangs": holdUntil(nil), "throttles": failWith(429, "busy")} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			running := r.coordinate(t.TempDir(), echoJob(40))
+			err := r.work(serveEcho(t, "", fault), func(w *Worker) { w.Options.Timeout = 300 * time.Millisecond }).wait()
+			if err == nil || !strings.Contains(err.Error(), "6 calls in a row failed") {
+				t.Errorf("got %v", err)
+			}
+			r.work(serveEcho(t, "", nil))
+			if err := running.wait(); err != nil || running.res.Counts.Complete < 38 {
+				t.Errorf("got %+v, %v", running.res, err)
+			}
+		})
 	}
 }
 

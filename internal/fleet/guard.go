@@ -33,7 +33,7 @@ func (g *guardedModel) Chat(ctx context.Context, req llm.Request) (llm.Reply, er
 		return reply, err
 	}
 	switch failure.Kind {
-	case llm.KindServer, llm.KindNetwork, llm.KindMalformed:
+	case llm.KindServer, llm.KindNetwork, llm.KindMalformed, llm.KindTimeout, llm.KindThrottled:
 		if g.faults.Add(1) >= maxFaultsInARow {
 			failure = &llm.Error{
 				Kind: llm.KindUnreachable, Subject: failure.Subject, Remedy: "see the model server's log",

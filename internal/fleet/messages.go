@@ -9,6 +9,8 @@ import (
 
 // An offer is all that a worker learns of a run. It names no endpoint and no key.
 type offer struct {
+	// FormatVersion is for a worker that connected before the tables were upgraded.
+	FormatVersion int               `json:"format_version"`
 	AssayVersion  string            `json:"assay_version"`
 	Settings      map[string]string `json:"settings"`
 	QuestionsHash string            `json:"questions_hash"`
@@ -36,6 +38,7 @@ func (askArgs) Kind() string { return "assay_ask" }
 // An outcome is what a worker made of a task.
 type outcome struct {
 	Worker       string         `json:"worker"`
+	AssayVersion string         `json:"assay_version"`
 	Digest       string         `json:"digest,omitempty"`
 	Quantisation string         `json:"quantisation,omitempty"`
 	Attempts     []*run.Attempt `json:"attempts"`

@@ -76,6 +76,7 @@ func TestFormatVersion1(t *testing.T) {
 	if len(server.calls()) != 1 {
 		t.Errorf("got %d calls, want 1", len(server.calls()))
 	}
+	r.hear("worker gpu1-k3x9qa runs assay v0.1.0")
 }
 
 func TestUncollectedRunsLapse(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -84,11 +85,16 @@ func (s *shift) readOffer(text []byte) (settings llm.Settings, err error) {
 	if err := json.Unmarshal(text, &offered); err != nil {
 		return settings, fmt.Errorf("its description cannot be read: %w", err)
 	}
+	if offered.FormatVersion > FormatVersion {
+		return settings, fmt.Errorf("it has format version %d, and the worker's assay reads up to version %d; upgrade assay there", offered.FormatVersion, FormatVersion)
+	}
 	if s.bench, err = s.worker.OpenBench(offered.Bench); err != nil {
 		return settings, err
 	}
-	if questions, prompts := run.Hashes(s.bench); questions != offered.QuestionsHash || prompts != offered.PromptsHash {
-		return settings, fmt.Errorf("the worker's assay (%s) words the questions otherwise than the run's (%s); use the same version on every machine",
+	// A setting that this version does not know may change how an item is asked, and not its words.
+	questions, prompts := run.Hashes(s.bench)
+	if questions != offered.QuestionsHash || prompts != offered.PromptsHash || !maps.Equal(s.bench.Definition().Settings, offered.Bench.Settings) {
+		return settings, fmt.Errorf("the worker's assay (%s) puts the questions otherwise than the run's (%s); use the same version on every machine",
 			version.String(), offered.AssayVersion)
 	}
 	return llm.SettingsOf(offered.Settings)
@@ -184,7 +190,7 @@ func (s *shift) Work(ctx context.Context, job *river.Job[askArgs]) error {
 }
 
 func (s *shift) perform(ctx context.Context, args askArgs) (got outcome) {
-	got = outcome{Worker: s.worker.name, Digest: s.description.Digest, Quantisation: s.description.Quantisation}
+	got = outcome{Worker: s.worker.name, AssayVersion: version.String(), Digest: s.description.Digest, Quantisation: s.description.Quantisation}
 	defer func() {
 		// Left to River, a panic would send the job round the workers for ever.
 		if cause := recover(); cause != nil {
