@@ -102,6 +102,9 @@ func runBench(cmd *cobra.Command, flags *runFlags, bench run.Bench) error {
 		name = subjects[0].spec.String()
 	}
 	out := cmp.Or(flags.out, filepath.Join("runs", run.FolderName(bench.Definition().Name+"-"+name)))
+	if flags.retryIncomplete && !run.IsRun(out) && !run.IsStudy(out) {
+		return fmt.Errorf("%s holds no run, so there is nothing to retry; give the --out of that run, or leave out --retry-incomplete", out)
+	}
 	s := &runSession{cmd: cmd, flags: flags, out: out, subjects: subjects}
 	if err := s.place(bench); err != nil {
 		return err

@@ -69,16 +69,17 @@ func (s *runSession) run() error {
 	if len(results) == 0 && s.study != nil {
 		s.study.RemoveIfEmpty(s.out)
 	}
+	var unprinted error
 	if len(results) > 0 {
-		err = errors.Join(err, s.print(results))
+		unprinted = s.print(results)
 	}
 	if _, resumable := errors.AsType[*run.Stop](err); !resumable && (err == nil || len(results) == 0) {
-		return err
+		return errors.Join(err, unprinted)
 	}
 	if ctx.Err() != nil {
 		err = errors.New("interrupted")
 	}
-	return &exitError{exitStopped, fmt.Errorf("stopped early: %w\nThe replies so far are in %s;\nthe same command resumes the run", err, s.out)}
+	return &exitError{exitStopped, fmt.Errorf("stopped early: %w\nThe replies so far are in %s;\nthe same command resumes the run", errors.Join(err, unprinted), s.out)}
 }
 
 // execute checks every model and every folder before it asks anything.

@@ -69,6 +69,8 @@ func (t totals) sample(items int64) sample {
 	return sample{t.InputTokens + t.guessedInput, t.OutputTokens + t.guessedOutput, items}
 }
 
+func (s sample) empty() bool { return s.input+s.output == 0 }
+
 func (s sample) spending(price *Price) spending {
 	return spending{float64(s.input + s.output), price.Cost(s.input, s.output)}
 }
@@ -99,7 +101,7 @@ func (b *Budget) admit(ctx context.Context, tasks int, own func() sample, price 
 	for {
 		b.mu.Lock()
 		guide := own()
-		if guide.input+guide.output == 0 {
+		if guide.empty() {
 			guide = b.seen
 		}
 		each := spending{}.plus(guide.spending(price), 1/float64(max(guide.items, 1)))

@@ -76,6 +76,44 @@ func TestDryRun(t *testing.T) {
 	check(Estimate{Asked: 4, Items: 16, Calls: 16, InputTokens: 160, OutputTokens: 80, Basis: Measured}, 320)
 }
 
+func TestAnOutageDoesNotLowerEstimates(t *testing.T) {
+	dir := newDir(t)
+	job := toyJob(10, &parrot{quirk: func(item, _ int, _ *llm.Reply) error {
+		if item < 2 {
+			return &llm.Error{Kind: llm.KindServer}
+		}
+		return nil
+	}})
+	job.Plan.Limit = 4
+	mustExecute(t, dir, job)
+
+	job.Plan.Limit = 0
+	e, err := DryRun(dir, job, 0)
+	want(t, "error", err, nil)
+	want(t, "estimate", e, Estimate{Subject: "openai:parrot", Asked: 4, Items: 6, Calls: 6, InputTokens: 60, OutputTokens: 30, Basis: Measured})
+
+	job.Budget = &Budget{MaxTokens: 59}
+	_, err = Execute(t.Context(), dir, job)
+	wantError(t, err, "30 of 59 tokens used, and the next 2 items would take about 30")
+}
+
+func TestACheapModelIsNoGuideToADearOne(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		budget := &Budget{MaxTokens: 5000}
+		cheap := toyJob(40, &parrot{})
+		dear := toyJob(40, &parrot{quirk: func(_, _ int, reply *llm.Reply) error {
+			time.Sleep(time.Second)
+			reply.Usage.Output = 990
+			return nil
+		}})
+		cheap.Budget, dear.Budget, dear.Plan.Concurrency = budget, budget, 32
+		mustExecute(t, newDir(t), cheap)
+		res, err := Execute(t.Context(), newDir(t), dear)
+		wantError(t, err, "4,600 of 5,000 tokens used")
+		want(t, "items at 1,000 tokens after 600", res.Counts.Complete, 4)
+	})
+}
+
 func TestModelsUnderOneBudgetRunSideBySide(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		budget := &Budget{MaxTokens: 630}

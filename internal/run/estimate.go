@@ -71,14 +71,14 @@ func DryRun(dir string, job Job, replyTokens int) (Estimate, error) {
 	case l.counts.Complete > 0 && l.totals.Unmetered == 0:
 		var guessedSoFar int64
 		for place, entry := range l.entries {
-			if entry.try > 0 {
+			if entry.answered {
 				guessedSoFar += promptTokens[place.item]
 			}
 		}
 		e.Basis = Measured
-		e.Calls = scale(l.totals.Calls, e.Items, e.Asked)
+		e.Calls = scale(l.totals.Replies, e.Items, l.answered)
 		e.InputTokens = scale(l.totals.InputTokens, e.InputTokens, guessedSoFar)
-		e.OutputTokens = scale(l.totals.OutputTokens, e.Items, e.Asked)
+		e.OutputTokens = scale(l.totals.OutputTokens, e.Items, l.answered)
 	}
 	if price := m.Plan.Price; price != nil {
 		e.Cost = new(price.Cost(e.InputTokens, e.OutputTokens))

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"time"
 
@@ -25,24 +24,6 @@ type folder struct {
 	journal  *journal
 	// created says that the directory was not there before.
 	created bool
-}
-
-// lockFolder takes a lock that ends with the process, however that ends. It is
-// held on the journal, except on Windows, where that would shut out readers.
-func lockFolder(dir string) (*flock.Flock, error) {
-	name := JournalFile
-	if runtime.GOOS == "windows" {
-		name = ".lock"
-	}
-	lock := flock.New(filepath.Join(dir, name), flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
-	locked, err := lock.TryLock()
-	if err != nil {
-		return nil, fmt.Errorf("cannot write to the run folder %s: %w", dir, err)
-	}
-	if !locked {
-		return nil, fmt.Errorf("another assay process is writing to %s; wait for it, stop it, or choose another --out", dir)
-	}
-	return lock, nil
 }
 
 func (job *Job) manifest() *Manifest {

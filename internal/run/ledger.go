@@ -23,11 +23,13 @@ type entry struct {
 	// try is 0 while every attempt has been abandoned.
 	try int
 	at  span
+	// answered is set once any call has had a reply.
+	answered bool
 }
 
 // The totals count everything that a run has asked, across its resumes.
 type totals struct {
-	Attempts, Calls           int64
+	Attempts, Calls, Replies  int64
 	InputTokens, OutputTokens int64
 	Seconds                   float64
 	// Unmetered counts the replies for which the server gave no token counts.
@@ -45,7 +47,10 @@ func (t *totals) add(attempt *Attempt) {
 		t.Calls++
 		t.InputTokens += int64(usage.Input)
 		t.OutputTokens += int64(usage.Output)
-		if call.Error == "" && usage.Input == 0 && usage.Output == 0 {
+		if call.Error != "" {
+			continue
+		}
+		if t.Replies++; usage.Input == 0 && usage.Output == 0 {
 			t.Unmetered++
 			for _, message := range call.Request.Messages {
 				t.guessedInput += guessTokens(message.Content)
@@ -65,6 +70,10 @@ type ledger struct {
 	totals  totals
 	// counts leaves Planned at 0.
 	counts result.Counts
+	// answered counts the slots that have had a reply. Estimates go by those, since an outage takes no tokens.
+	answered int64
+	// abandoned holds the attempts that have no try to tell them apart.
+	abandoned map[abandonment]bool
 	// damaged and repeated hold the numbers of lines that assay cannot have written.
 	damaged, repeated []int
 	// lines and size measure the journal, short of a torn last line.
@@ -72,9 +81,19 @@ type ledger struct {
 	size  int64
 }
 
+type abandonment struct {
+	place   slot
+	started int64
+	seconds float64
+}
+
+func abandonmentOf(place slot, attempt *Attempt) abandonment {
+	return abandonment{place, attempt.Started.UnixMilli(), attempt.Seconds}
+}
+
 func newLedger(bench Bench) (*ledger, error) {
 	items := bench.Items()
-	l := &ledger{bench: bench, items: items, index: make(map[string]int, len(items)), entries: map[slot]*entry{}}
+	l := &ledger{bench: bench, items: items, index: make(map[string]int, len(items)), entries: map[slot]*entry{}, abandoned: map[abandonment]bool{}}
 	for i, item := range items {
 		if _, twice := l.index[item.ID]; twice {
 			return nil, fmt.Errorf("two items are both called %q; give each its own name", item.ID)
@@ -152,6 +171,13 @@ func (l *ledger) enter(place slot, attempt *Attempt, at span) {
 	if e == nil {
 		e = &entry{}
 		l.entries[place] = e
+	}
+	if !e.answered && attempt.answered() {
+		e.answered = true
+		l.answered++
+	}
+	if attempt.Abandoned {
+		l.abandoned[abandonmentOf(place, attempt)] = true
 	}
 	before := l.totals
 	l.totals.add(attempt)

@@ -76,11 +76,15 @@ func perform(ctx context.Context, bench Bench, id string, model llm.Model, task 
 
 // abandon keeps an unfinished attempt only if some of its calls were answered, and so paid for.
 func abandon(attempt *Attempt, stop error, keep func(*Attempt) error) error {
-	if !slices.ContainsFunc(attempt.Calls, func(call Call) bool { return call.Error == "" }) {
+	if !attempt.answered() {
 		return stop
 	}
 	attempt.Try, attempt.Abandoned, attempt.Error = 0, true, stop.Error()
 	return errors.Join(stop, keep(attempt))
+}
+
+func (a *Attempt) answered() bool {
+	return slices.ContainsFunc(a.Calls, func(call Call) bool { return call.Error == "" })
 }
 
 func (a *Attempt) score(bench Bench, item int) *result.Record {

@@ -158,7 +158,7 @@ func (r *Runner) work(parent context.Context) error {
 	ctx, stop := context.WithCancelCause(parent)
 	defer stop(nil)
 	queue := make(chan admitted)
-	var workers sync.WaitGroup
+	var workers, inFlight sync.WaitGroup
 	for range min(int64(r.job.Plan.Concurrency), r.pending) {
 		workers.Go(func() {
 			for task := range queue {
@@ -166,15 +166,21 @@ func (r *Runner) work(parent context.Context) error {
 					stop(err)
 				}
 				r.job.Budget.release(task.reserved)
+				inFlight.Done()
 			}
 		})
 	}
 	var cause error
 	for tasks := range r.clusters() {
+		// Another model's tokens are no guide to more than one cluster of this one's.
+		if r.job.Budget != nil && r.sample().empty() {
+			inFlight.Wait()
+		}
 		var reserved spending
 		if reserved, cause = r.job.Budget.admit(ctx, len(tasks), r.sample, r.job.Plan.Price); cause != nil {
 			break
 		}
+		inFlight.Add(len(tasks))
 		for _, task := range tasks {
 			queue <- admitted{task, reserved}
 		}
@@ -246,20 +252,21 @@ func (r *Runner) keep(attempt *Attempt) error {
 	if err != nil {
 		return err
 	}
+	if attempt.Abandoned && r.holds(abandonmentOf(place, attempt)) {
+		return nil
+	}
 	at, err := r.journal.append(attempt)
 	if err != nil {
 		return err
 	}
 	r.mu.Lock()
+	answeredBefore := r.ledger.answered
 	r.ledger.enter(place, attempt, at)
+	newItems := r.ledger.answered - answeredBefore
 	r.mu.Unlock()
 	if r.job.Budget != nil {
 		var used totals
 		used.add(attempt)
-		var newItems int64
-		if attempt.Try == 1 {
-			newItems = 1
-		}
 		r.job.Budget.charge(used.sample(newItems), r.job.Plan.Price)
 	}
 	if r.baseline != nil || r.job.Model == nil && r.job.Executor == nil {
@@ -268,9 +275,16 @@ func (r *Runner) keep(attempt *Attempt) error {
 	return r.journal.flush(at)
 }
 
-// sample returns the tokens of the items asked so far.
+// holds spots an abandoned attempt that an Executor hands over again after a restart.
+func (r *Runner) holds(attempt abandonment) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.ledger.abandoned[attempt]
+}
+
+// sample returns the tokens of the items answered so far.
 func (r *Runner) sample() sample {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.ledger.totals.sample(r.ledger.counts.Complete + r.ledger.counts.Incomplete)
+	return r.ledger.totals.sample(r.ledger.answered)
 }

@@ -83,16 +83,8 @@ func PlanStudy(dir string, bench Bench, subjects []string) (*Study, error) {
 	if IsRun(dir) {
 		return nil, fmt.Errorf("%s holds the run of one model, and several need a study folder; choose another --out", dir)
 	}
-	if IsStudy(dir) {
-		stored, err := ReadStudy(dir)
-		if err != nil {
-			return nil, err
-		}
-		if stored.Bench != s.Bench || stored.QuestionsHash != s.QuestionsHash {
-			return nil, fmt.Errorf("%s holds a study of different questions (bench %s, hash %.8s in the folder; bench %s, hash %.8s now); choose another --out",
-				dir, stored.Bench, stored.QuestionsHash, s.Bench, s.QuestionsHash)
-		}
-		s = stored
+	if err := s.merge(dir); err != nil {
+		return nil, err
 	}
 	for _, subject := range subjects {
 		if s.Folder(subject) != "" {
@@ -117,10 +109,35 @@ func (s *Study) Folder(subject string) string {
 	return ""
 }
 
-// Save writes study.json.
+// merge puts the runs that dir lists ahead of the study's own.
+func (s *Study) merge(dir string) error {
+	if !IsStudy(dir) {
+		return nil
+	}
+	stored, err := ReadStudy(dir)
+	if err != nil {
+		return err
+	}
+	if stored.Bench != s.Bench || stored.QuestionsHash != s.QuestionsHash {
+		return fmt.Errorf("%s holds a study of different questions (bench %s, hash %.8s in the folder; bench %s, hash %.8s now); choose another --out",
+			dir, stored.Bench, stored.QuestionsHash, s.Bench, s.QuestionsHash)
+	}
+	s.Runs = append(stored.Runs, slices.DeleteFunc(s.Runs, func(run StudyRun) bool { return stored.Folder(run.Subject) != "" })...)
+	return nil
+}
+
+// Save writes study.json, with any runs that other processes have added since PlanStudy.
 func (s *Study) Save(dir string) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return fmt.Errorf("cannot make the study folder: %w", err)
+	}
+	release, err := lockBriefly(dir)
+	if err != nil {
+		return fmt.Errorf("cannot write to the study folder %s: %w", dir, err)
+	}
+	defer release()
+	if err := s.merge(dir); err != nil {
+		return err
 	}
 	return writeJSON(filepath.Join(dir, StudyFile), s)
 }
