@@ -233,6 +233,9 @@ func (c *Comparison) warnings(a, b *result.Result) []result.Warning {
 	}
 	same := result.SameRun(a, b)
 	warn(same && maps.Equal(a.Selection, b.Selection), "same_run", "Both sides are the same run.")
+	warn(c.EvenDifference != nil, "uneven_repeats",
+		"The sides have verdicts on some items a different number of times. With each item weighed alike on both, the difference is %s; the interval and the verdict allow for either.",
+		c.MetricA.FormatDifference(c.EvenDifference))
 	warn(c.Unpaired > 0, "unpaired", "Left out: %s that only one side has a verdict on.", result.Plural(c.Unpaired, "item"))
 	for _, side := range []struct {
 		name string

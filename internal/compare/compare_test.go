@@ -193,3 +193,21 @@ func FuzzParseCount(f *testing.F) {
 		}
 	})
 }
+
+// Both sides get the same twenty of forty questions right, but A's replies to the rest are mostly cut off.
+func TestLostRepeatsAreNoImprovement(t *testing.T) {
+	whole, lost := strings.Repeat("10", 20), strings.Repeat("1-", 20)
+	got := must(t, run("a", whole, lost, lost, lost), run("b", whole, whole, whole, whole), Options{})
+	if math.Abs(got.Difference-(80.0/100-80.0/160)) > 1e-12 || got.EvenDifference == nil || *got.EvenDifference != 0 {
+		t.Fatalf("got a difference of %v, and evenly %v; want 0.3 and 0", got.Difference, got.EvenDifference)
+	}
+	if got.Verdict != CannotTell || *got.Lo > 0 || *got.Hi < 0.3 || got.Needed != nil || got.Warnings[0].Code != "uneven_repeats" {
+		t.Errorf("got %s with %v; want no verdict, no size and a warning", printed(got), got.Warnings)
+	}
+	if more := must(t, run("a", whole, whole, whole), run("b", whole), Options{}); more.EvenDifference != nil {
+		t.Error("three repeats against one weigh every item alike, but were called uneven")
+	}
+	if gain := must(t, run("a", strings.Repeat("1", 40), lost), run("b", whole), Options{}); gain.Verdict != Better || *gain.EvenDifference != 0.5 {
+		t.Errorf("a real gain was lost: %s", printed(gain))
+	}
+}

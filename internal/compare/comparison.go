@@ -70,6 +70,9 @@ type Row struct {
 	Method     string   `json:"method"`
 	P          *float64 `json:"p"`
 	Test       string   `json:"test"`
+	// EvenDifference gives each item the same weight on both sides. It is nil
+	// where they have that already; otherwise the interval and P allow for both.
+	EvenDifference *float64 `json:"even_difference"`
 	// AdjustedP is P by Holm's method over Metrics and Groups; nil for the headline.
 	AdjustedP *float64 `json:"adjusted_p"`
 	// McNemar is nil unless every cluster gives one yes or no a side in a repeat.

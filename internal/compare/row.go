@@ -24,13 +24,19 @@ func Metrics(a, b *result.Metric) (Row, error) {
 	row.Unpaired = len(mine) + len(theirs) - 2*row.Items
 	pairs := byCluster(row.MetricA.Units, row.MetricB.Units)
 	row.Clusters, row.Variance = len(pairs), result.Number(stats.PairedVariance(pairs))
+	test := stats.PairedMeans
 	if a.Unit == "" {
-		row.judge(stats.PairedRates(pairs))
-		row.McNemar = mcNemar(row.MetricA.Units, row.MetricB.Units)
-	} else {
-		row.judge(stats.PairedMeans(pairs))
+		test, row.McNemar = stats.PairedRates, mcNemar(row.MetricA.Units, row.MetricB.Units)
 	}
-	if row.Verdict == CannotTell && row.Difference != 0 && row.Variance != nil {
+	difference := test(pairs)
+	if evenA, evenB, uneven := evenly(&row.MetricA, &row.MetricB); uneven {
+		even := test(byCluster(evenA, evenB))
+		difference, row.EvenDifference = spanning(difference, even), &even.Value
+	}
+	row.judge(difference)
+	// More items would not settle a difference that only the weights make.
+	agreed := row.EvenDifference == nil || *row.EvenDifference*row.Difference > 0
+	if row.Verdict == CannotTell && row.Difference != 0 && row.Variance != nil && agreed {
 		design := stats.Design{Variance: *row.Variance, Alpha: stats.Alpha, Power: stats.DefaultPower}
 		row.Needed = result.Number(max(design.ExactSampleSize(row.Difference), float64(row.Clusters+1)))
 	}
