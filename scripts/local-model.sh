@@ -60,24 +60,27 @@ start_server() {
 }
 
 # SmolLM2 was trained on ChatML with this default system message. Its own
-# template has no place for tools, so this one adds them in the <tool_call> form.
+# template has no place for tools, so this one adds them in the <tool_call> form
+# that the 1.7B model was taught.
 modelfile() {
   cat <<'END'
 FROM .
 TEMPLATE """<|im_start|>system
 {{ if .System }}{{ .System }}{{ else }}You are a helpful AI assistant named SmolLM, trained by Hugging Face{{ end }}
 {{- if .Tools }}
-You can call these tools:
-{{ range .Tools }}{{ .Function }}
-{{ end }}To call one, write <tool_call>{"name": NAME, "arguments": ARGUMENTS}</tool_call>
+You have access to these functions:
+<tools>{{ json .Tools }}</tools>
+To call one, reply in exactly this format, with no other text:
+<tool_call>[{"name": "the function's name", "arguments": {"its parameter": "the value"}}]</tool_call>
 {{- end }}<|im_end|>
 {{ range .Messages }}
 {{- if eq .Role "user" }}<|im_start|>user
 {{ .Content }}<|im_end|>
 {{ else if eq .Role "assistant" }}<|im_start|>assistant
-{{ .Content }}{{ if .ToolCalls }}<tool_call>{{ range .ToolCalls }}{"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}{{ end }}</tool_call>{{ end }}<|im_end|>
+{{ .Content }}{{ if .ToolCalls }}<tool_call>[{{ range $i, $call := .ToolCalls }}{{ if $i }}, {{ end }}{"name": "{{ $call.Function.Name }}", "arguments": {{ json $call.Function.Arguments }}}{{ end }}]</tool_call>{{ end }}<|im_end|>
 {{ else if eq .Role "tool" }}<|im_start|>user
-<tool_response>{{ .Content }}</tool_response><|im_end|>
+The function replied: {{ .Content }}
+Call another, or give your answer in plain words.<|im_end|>
 {{ end }}
 {{- end }}<|im_start|>assistant
 """
