@@ -93,6 +93,10 @@ func (c Config) Ask(ctx context.Context, model llm.Model, question string) (*Tra
 }
 
 func (s *session) run(ctx context.Context) error {
+	// A model that is made to take steps computes something, whatever was asked.
+	if s.Arm != Native && asksOnlyWords(s.question) {
+		return s.converse(ctx)
+	}
 	var err error
 	switch s.Arm {
 	case Tools, Select:
@@ -110,7 +114,17 @@ func (s *session) run(ctx context.Context) error {
 			return err
 		}
 	}
+	if len(s.trace.Facts()) == 0 && !AsksForNumber(s.question) {
+		return s.converse(ctx)
+	}
 	return s.synthesise(ctx)
+}
+
+// converse has the model answer in its own way, at whatever length.
+func (s *session) converse(ctx context.Context) error {
+	reply, err := s.chat(ctx, llm.Request{Messages: s.opening("", s.question)})
+	s.trace.Answer = reply.Text
+	return err
 }
 
 // synthesise has the model write the answer from the facts. A reply that is not JSON is taken as it is.

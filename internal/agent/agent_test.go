@@ -121,6 +121,21 @@ func TestACutOffOrLostReplyIsNoAnswer(t *testing.T) {
 	}
 }
 
+func TestAQuestionInWordsGetsAPlainAnswer(t *testing.T) {
+	const answer = `Use {"answer": "yes"}.`
+	for _, arm := range []Arm{Unaided, Tools, Select} {
+		trace, model := ask(t, Config{Arm: arm}, "Explain JSON.", answer)
+		if trace.Answer != answer || len(model.requests) != 1 || model.requests[0].Schema != nil || model.lastPrompt(0) != "Explain JSON." {
+			t.Errorf("%s: got %q after %+v", arm, trace.Answer, model.requests)
+		}
+	}
+	for _, question := range []string{"Which is longer, a mile or a kilometre?", "Is 7*13 prime?", "A fortnight in seconds?"} {
+		if _, model := ask(t, Config{Arm: Tools}, question, done); model.requests[0].Schema == nil {
+			t.Errorf("%q was offered no calculator", question)
+		}
+	}
+}
+
 func TestNoLabelsNeverMentionsLabels(t *testing.T) {
 	for _, arm := range []Arm{Select, Native} {
 		if all := strings.Join(Config{Arm: arm, NoLabels: true}.Wording(), " "); strings.Contains(all, "label") {

@@ -42,6 +42,12 @@ func AsksForNumber(question string) bool {
 	return asksAmount.MatchString(question) || hasNumber.MatchString(question) && quantity.MatchString(question)
 }
 
+// asksOnlyWords reports whether a question plainly has no use for a calculator.
+func asksOnlyWords(question string) bool {
+	return (asksWords.MatchString(question) || asksThing.MatchString(question)) &&
+		!hasNumber.MatchString(question) && !asksAmount.MatchString(question) && !quantity.MatchString(question) && !comparative.MatchString(question)
+}
+
 // Places returns how many decimal places a question asks for, if it does.
 func Places(question string) (places int, asked bool) {
 	if m := placesAsked.FindStringSubmatch(question); m != nil {

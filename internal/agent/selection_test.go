@@ -52,7 +52,7 @@ func TestSelectedAnswers(t *testing.T) {
 		{"What is 128 / 3?", "A", "42.666666666667 (cut)"},
 		{"What is 128 / 3?", none, "written"},
 		{"What is 128 / 3?", "B", "written"},
-		{"What is the capital of France?", "written", "written"},
+		{"What was the capital of France in 128?", "written", "written"},
 	} {
 		trace, _ := ask(t, Config{Arm: Select}, c.question, step("128/3", "a third"), done, c.choice, "written")
 		if trace.Answer != c.want || (trace.Selection.Fallback != "") != (c.want == "written") {
