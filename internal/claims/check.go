@@ -198,8 +198,8 @@ func (c claim) observe(dir string, load Loader, o *judged) error {
 	}
 	row, note := relate(o.runs[0], o.runs[1], m, other)
 	o.Value, o.Lo, o.Hi = &row.Difference, row.Lo, row.Hi
-	o.Observed = fmt.Sprintf("%s %s (%s minus %s; 95%% interval %s%s)", row.Change(), m.DifferenceUnit(),
-		row.MetricA.Format(row.MetricA.Value), row.MetricB.Format(row.MetricB.Value), row.Interval(), note)
+	o.Observed = fmt.Sprintf("%s %s (%s minus %s; 95%% interval %s%s%s)", row.Change(), m.DifferenceUnit(),
+		row.MetricA.Format(row.MetricA.Value), row.MetricB.Format(row.MetricB.Value), row.Interval(), show.LeftOut(m.Excluded+other.Excluded), note)
 	return nil
 }
 

@@ -22,6 +22,8 @@ func load(_, arg string) ([]*result.Result, error) {
 	case "a", "<b>|x":
 	case "b":
 		r = resulttest.Run(arg, "1111000000")
+	case "gappy":
+		r = resulttest.Run(arg, "1111111---")
 	case "unfinished":
 		r.Counts.Planned++
 	case "stored":
@@ -103,6 +105,16 @@ func TestJudging(t *testing.T) {
 		s, err := Check("c.yaml", load)
 		if err != nil && !strings.Contains(err.Error(), want) || err == nil && (string(s.Claims[0].Status) != want || s.Failed() != (want == "missed")) {
 			t.Errorf("%s: got %+v, %v, want %s", keys, s, err, want)
+		}
+	}
+}
+
+func TestAClaimSaysWhatItsFigureLeavesOut(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, keys := range []string{"result: gappy", "result: a, minus_result: gappy"} {
+		write(t, "c.yaml", "claims:\n- {claim: So., metric: accuracy, at_least: 0, "+keys+"}\n")
+		if seen := check(t).Claims[0].Observed; !strings.HasSuffix(seen, "; 3 left out)") {
+			t.Errorf("%s: got %q", keys, seen)
 		}
 	}
 }

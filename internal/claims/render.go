@@ -155,7 +155,7 @@ func renderTable(m mark, dir string, load Loader) (string, error) {
 			if own, found := r.Metric(metric.ID); r.NotScorable != "" {
 				cell = notScorable
 			} else if found && own.Value != nil {
-				cell = fmt.Sprintf("%s (%s; %s)", own.Format(own.Value), show.Basis(own), own.Interval())
+				cell = fmt.Sprintf("%s (%s; %s%s)", own.Format(own.Value), show.Basis(own), own.Interval(), show.LeftOut(own.Excluded))
 			}
 			row = append(row, cell)
 		}

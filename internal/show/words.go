@@ -146,7 +146,15 @@ func Reason(s *result.Summary) string {
 
 // InFull writes a figure with all that it rests on: "63.2% (12/19; 95% interval 38.4% to 83.7%)".
 func InFull(m *result.Metric) string {
-	return fmt.Sprintf("%s (%s; 95%% interval %s)", m.Format(m.Value), Basis(m), m.Interval())
+	return fmt.Sprintf("%s (%s; 95%% interval %s%s)", m.Format(m.Value), Basis(m), m.Interval(), LeftOut(m.Excluded))
+}
+
+// LeftOut ends a figure's brackets with how many incomplete items it leaves out, if any.
+func LeftOut(n float64) string {
+	if n == 0 {
+		return ""
+	}
+	return "; " + result.Count(n) + " left out"
 }
 
 // Noise says how far the headline moves between repeats, or "" without repeats.
