@@ -65,7 +65,7 @@ func (n Number) Trimmed() Number {
 	return n
 }
 
-// Scan appends the numbers written in digits in a text to found. It reads
+// Scan appends the numbers written in digits, of any script, to found. It reads
 // grouped thousands in the usual styles, exponents, "× 10^6" and "million".
 func Scan(found []Number, text string) []Number { return scan(found, text, true) }
 
@@ -73,7 +73,11 @@ func Scan(found []Number, text string) []Number { return scan(found, text, true)
 func ScanUngrouped(found []Number, text string) []Number { return scan(found, text, false) }
 
 func scan(found []Number, text string, grouping bool) []Number {
+	earlier := len(found)
 	for at := 0; at < len(text); at++ {
+		if text[at] >= firstOtherDigitByte && startsWithOtherDigit(text[at:]) {
+			return scanOtherScripts(found[:earlier], text, grouping)
+		}
 		if !isDigit(text[at]) {
 			continue
 		}
@@ -112,10 +116,14 @@ func (n *Number) readDigits(text string, grouping bool) {
 			point, n.Grouped, n.Loose = ",", true, true
 		}
 	}
+	if rest := text[n.End:]; strings.HasPrefix(rest, "{.}") || strings.HasPrefix(rest, "{,}") && grouping {
+		point = rest[:len("{.}")]
+	}
 	if strings.HasPrefix(text[n.End:], point) {
-		if end := digitsEnd(text, n.End+1); end > n.End+1 {
-			n.Digits += text[n.End+1 : end]
-			n.Exponent, n.End = n.End+1-end, end
+		first := n.End + len(point)
+		if end := digitsEnd(text, first); end > first {
+			n.Digits += text[first:end]
+			n.Exponent, n.End = first-end, end
 		}
 	}
 }
@@ -176,7 +184,7 @@ func (n *Number) readExponent(text string) {
 		}
 		return
 	}
-	rest = strings.TrimLeft(rest, " \u00a0")
+	rest = trimSpacing(rest)
 	if exp, after, ok := cutTimesTen(rest); ok {
 		n.Exponent, n.End = n.Exponent+exp, len(text)-len(after)
 		return
@@ -192,8 +200,20 @@ func (n *Number) readExponent(text string) {
 	}
 }
 
+// trimSpacing takes blanks off the start of a text, LaTeX's thin ones too.
+func trimSpacing(s string) string {
+	const blanks = " \u00a0\u202f\u2009"
+	return strings.TrimLeft(strings.TrimPrefix(strings.TrimLeft(s, blanks), `\,`), blanks)
+}
+
+// proseMagnitudes are read in a text, but the calculator does not take them.
+var proseMagnitudes = map[string]int{"sextillion": 21, "septillion": 24}
+
 // Magnitude returns the power of ten that a word such as "million" stands for, or 0.
-func Magnitude(word string) int { return magnitudes[strings.ToLower(word)] }
+func Magnitude(word string) int {
+	word = strings.ToLower(word)
+	return max(magnitudes[word], proseMagnitudes[word])
+}
 
 // ShortScale reads a suffix such as the M of "13.9M" at the start of a text, and
 // gives its power of ten. Scan leaves these alone, as they also end names such as 4K.
@@ -222,13 +242,13 @@ func cutTimesTen(s string) (exp int, rest string, ok bool) {
 	if !ok {
 		return 0, "", false
 	}
-	if rest, ok = strings.CutPrefix(strings.TrimLeft(rest, " "), "10"); !ok {
+	if rest, ok = strings.CutPrefix(trimSpacing(rest), "10"); !ok {
 		return 0, "", false
 	}
 	if exp, length := superscript(rest); length > 0 {
 		return exp, rest[length:], exp <= maxExponent && exp >= -maxExponent
 	}
-	for _, form := range [][2]string{{"^{", "}"}, {"^(", ")"}, {"^", ""}, {"**", ""}} {
+	for _, form := range [][2]string{{"^{", "}"}, {"^(", ")"}, {"^", ""}, {"**", ""}, {"<sup>", "</sup>"}} {
 		if inner, found := strings.CutPrefix(rest, form[0]); found {
 			exp, rest, ok = cutInteger(inner)
 			return exp, strings.TrimPrefix(rest, form[1]), ok
@@ -238,35 +258,46 @@ func cutTimesTen(s string) (exp int, rest string, ok bool) {
 }
 
 func cutInteger(s string) (n int, rest string, ok bool) {
-	start := 0
-	if s != "" && (s[0] == '-' || s[0] == '+') {
-		start = 1
+	sign := 1
+	if r, size := utf8.DecodeRuneInString(s); isMinus(r) {
+		sign, s = -1, s[size:]
+	} else {
+		s = strings.TrimPrefix(s, "+")
 	}
-	end := digitsEnd(s, start)
-	if end == start {
-		return 0, s, false
-	}
+	end := digitsEnd(s, 0)
 	n, err := strconv.Atoi(s[:end])
-	return n, s[end:], err == nil && n <= maxExponent && n >= -maxExponent
+	return sign * n, s[end:], err == nil && n <= maxExponent
 }
+
+func isMinus(r rune) bool { return r == '-' || r == '−' || r == '–' || r == '‑' || r == '－' }
+
+// signGaps may stand between a sign and its digits, the innermost first.
+var signGaps = []string{"$", "€", "£", `\`, "**", `\mathbf{`, `\boxed{`, `\,`}
 
 // readSign takes a dash as a sign unless it subtracts, joins words or marks a range.
 func (n *Number) readSign(text string) {
 	before := text[:n.Start]
-	r, size := utf8.DecodeLastRuneInString(before)
-	if r == '$' || r == '€' || r == '£' {
-		before = strings.TrimSuffix(before[:len(before)-size], `\`)
-		r, size = utf8.DecodeLastRuneInString(before)
+	if before == "" || before[len(before)-1] == ' ' {
+		return
 	}
-	if r != '-' && r != '−' && r != '–' {
+	for _, gap := range signGaps {
+		before = strings.TrimSuffix(before, gap)
+	}
+	r, size := utf8.DecodeLastRuneInString(before)
+	if !isMinus(r) {
 		return
 	}
 	before = before[:len(before)-size]
 	touching, _ := utf8.DecodeLastRuneInString(before)
 	previous, _ := utf8.DecodeLastRuneInString(strings.TrimRight(before, " "))
-	if !unicode.IsLetter(touching) && touching != '-' && !unicode.IsDigit(previous) && previous != ')' && previous != '%' {
+	if !joinsWords(touching) && touching != '-' && !unicode.IsDigit(previous) && previous != ')' && previous != '%' {
 		n.Start, n.Negative = len(before), true
 	}
+}
+
+// joinsWords reports whether a dash after r is a hyphen. Chinese and Japanese put no space before a sign.
+func joinsWords(r rune) bool {
+	return unicode.IsLetter(r) && !unicode.In(r, unicode.Han, unicode.Hiragana)
 }
 
 func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
