@@ -18,6 +18,9 @@ type mention struct {
 	// terms are a fraction's numerator and denominator.
 	terms   []*big.Rat
 	inWords bool
+	grouped bool
+	// raised marks an exponent written as a superscript.
+	raised bool
 	// noRemainder marks a zero that is implied, as by "divides evenly".
 	noRemainder bool
 }
@@ -26,10 +29,13 @@ type mention struct {
 func mentions(text string) []mention {
 	var found []mention
 	for _, n := range exact.Scan(nil, text) {
-		if exp, length := exact.ShortScale(text[n.End:]); length > 0 {
+		if exp, length := exact.ShortScale(text[n.End:]); length > 0 && !isBytes(text, n) {
 			n.Exponent, n.End = n.Exponent+exp, n.End+length
 		}
-		found = append(found, mention{start: n.Start, end: n.End, value: n.Value(), places: -n.Exponent})
+		found = append(found, mention{start: n.Start, end: n.End, value: n.Value(), places: -n.Exponent, grouped: n.Grouped})
+		if exp, length := superscript(text[n.End:]); length > 0 {
+			found = append(found, mention{start: n.End, end: n.End + length, value: exp, raised: true})
+		}
 	}
 	found = joinParts(text, found)
 	found = append(found, wordMentions(text)...)
@@ -44,6 +50,22 @@ func mentions(text string) []mention {
 }
 
 var (
+	raisedDigits = regexp.MustCompile(`^[⁰¹²³⁴⁵⁶⁷⁸⁹]+`)
+	lowered      = strings.NewReplacer("⁰", "0", "¹", "1", "²", "2", "³", "3", "⁴", "4", "⁵", "5", "⁶", "6", "⁷", "7", "⁸", "8", "⁹", "9")
+)
+
+func superscript(text string) (value *big.Rat, length int) {
+	raised := raisedDigits.FindString(text)
+	value, _ = new(big.Rat).SetString(lowered.Replace(raised))
+	return value, len(raised)
+}
+
+// isBytes tells the B of "4096B" from that of "2.5B".
+func isBytes(text string, n exact.Number) bool {
+	return text[n.End] == 'B' && len(n.Digits)+n.Exponent > 3
+}
+
+var (
 	fracOpening = regexp.MustCompile(`-?\\[dt]?frac\s*\{\s*$`)
 	fracMiddle  = regexp.MustCompile(`^\s*\}\s*\{\s*$`)
 	fracClosing = regexp.MustCompile(`^\s*\}`)
@@ -55,6 +77,8 @@ func joinParts(text string, parts []mention) []mention {
 	for _, m := range parts {
 		if last := len(joined) - 1; last >= 0 {
 			if f, ok := fraction(text, joined[last], m); ok {
+				m, joined = f, joined[:last]
+			} else if f, ok := runOn(text, joined[last], m); ok {
 				m, joined = f, joined[:last]
 			}
 		}
@@ -87,6 +111,36 @@ func fraction(text string, top, bottom mention) (mention, bool) {
 	}
 	f.start, f.end = f.start-len(opening), f.end+len(fracClosing.FindString(text[f.end:]))
 	return f, opening != ""
+}
+
+var (
+	centsGap   = regexp.MustCompile(`^ (?:dollars?|euros?),? (?:and )?$`)
+	centsAfter = regexp.MustCompile(`^ cents?\b`)
+)
+
+// runOn joins a sum to its cents, and the pieces of a badly grouped number such
+// as 446,111,11, so that no piece is taken for the answer.
+func runOn(text string, first, next mention) (mention, bool) {
+	if first.terms != nil || first.places != 0 || first.end > next.start {
+		return mention{}, false
+	}
+	whole, part := new(big.Rat).Set(first.value), new(big.Rat).Set(next.value)
+	switch gap := text[first.end:next.start]; {
+	case gap == "," && (first.grouped || next.grouped):
+		digits, _, _ := strings.Cut(strings.ReplaceAll(text[next.start:next.end], ",", ""), ".")
+		whole.Mul(whole, powerOfTen(len(digits)))
+		first.places = next.places
+	case centsGap.MatchString(gap) && centsAfter.MatchString(text[next.end:]):
+		part.Mul(part, powerOfTen(-2))
+		first.places = 2
+	default:
+		return mention{}, false
+	}
+	if whole.Sign() < 0 {
+		part.Neg(part)
+	}
+	first.end, first.value = next.end, whole.Add(whole, part)
+	return first, true
 }
 
 func continues(text string, first, next mention) bool {

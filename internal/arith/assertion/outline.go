@@ -21,8 +21,10 @@ var (
 		`\boxed`, " boxed ", `\fbox`, " boxed ", `\left`, "", `\right`, "", `\ldots`, "", `\dots`, "", `\%`, "%", `\\`, "\n", `}{`, " / ",
 		`\(`, " ", `\)`, " ", `\[`, " ", `\]`, " ", `\,`, " ", `\;`, " ", `\!`, "", "<answer>", " final answer: ", "</answer>", "\n",
 		"<sup>", "^", "->", " → ", "=>", " → ", "!=", " ≠ ", "+/-", " ± ", "==", "=", "...", "…", "approx.", "approx", "i.e.", "that is", "e.g.", "for example", "vs.", "vs",
-		"’", "'", "−", "-", "**", "", "__", "", "`", "", "$", "", "€", "", "£", "", "¥", "", "₹", "", "{", "", "}", "", `"`, "", "&", "", "#", "", "@", " at ", "_", " ", "\r", "",
+		"’", "'", "−", "-", "：", ": ", "，", ", ", "and/or", "or", `\geq`, " ≥ ", `\leq`, " ≤ ",
+		"**", "", "__", "", "`", "", "$", "", "€", "", "£", "", "¥", "", "₹", "", "{", "", "}", "", `"`, "", "&", "", "#", "", "@", " at ", "_", " ", "\r", "",
 	)
+	command    = regexp.MustCompile(`(\\[a-zA-Z]+)\{`)
 	leftovers  = regexp.MustCompile(`\\[a-zA-Z]*|</?[a-z]+>`)
 	spaces     = regexp.MustCompile(`[\t\p{Zs}]+`)
 	answerMark = regexp.MustCompile(`(?:^|\s)#### ?$`)
@@ -36,7 +38,7 @@ func plain(gap string, betweenNumbers bool) string {
 		return "^"
 	}
 	gap = answerMark.ReplaceAllString(gap, "\nfinal answer: ")
-	gap = leftovers.ReplaceAllString(markup.Replace(gap), " ")
+	gap = leftovers.ReplaceAllString(markup.Replace(command.ReplaceAllString(gap, "$1 {")), " ")
 	gap = strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.So, r) || r == '\ufe0f' {
 			return ' '
@@ -52,18 +54,25 @@ type sentence struct {
 	candidates []*candidate
 }
 
-var struckOut = anywhere(`~~[^~\n]+~~|\x1b\[[\d;]*m`)
+var unread = anywhere(`~~[^~\n]+~~|\x1b\[[\d;]*m|"(?:reasoning|thinking|thoughts?|scratchpad)": ?"(?:[^"\\]|\\.)*"`)
 
-// blankStruckOut replaces what Markdown strikes through, and colour codes, with spaces, byte for byte.
-func blankStruckOut(text string) string {
+// blankUnread replaces what Markdown strikes through, colour codes, and reasoning in a JSON reply with spaces, byte for byte.
+func blankUnread(text string) string {
 	blanked := []byte(text)
-	for _, span := range struckOut.Spans(text) {
+	for _, span := range unread.Spans(text) {
 		copy(blanked[span[0]:], strings.Repeat(" ", span[1]-span[0]))
 	}
 	return string(blanked)
 }
 
 var bold = regexp.MustCompile(`\*\*[^*\n]+\*\*|<(?:b|strong)>[^<]+<|\\(?:mathbf|textbf)\{[^}]+\}`)
+
+// These digits belong to names: the 2 of "ft^2" and of "press 2".
+var (
+	unitPowers   = map[string]string{"2": "²", "3": "³"}
+	raisedUnit   = ending(`[a-z]\^`)
+	partyLetters = map[string]string{"1": "a", "2": "b", "3": "c", "4": "d"}
+)
 
 // outline reduces an answer to sentences, and places each number in one.
 func outline(answer string, q *question) []sentence {
@@ -72,7 +81,21 @@ func outline(answer string, q *question) []sentence {
 	emphasis := bold.FindAllStringIndex(answer, -1)
 	at := 0
 	for _, m := range mentions(answer) {
-		text.WriteString(plain(answer[at:m.start], at > 0))
+		gap, written := plain(answer[at:m.start], at > 0), answer[m.start:m.end]
+		if power, ok := unitPowers[written]; ok && raisedUnit.Match(gap) {
+			text.WriteString(strings.TrimSuffix(gap, "^") + power)
+			at = m.end
+			continue
+		}
+		if m.raised {
+			gap = "^"
+		}
+		text.WriteString(gap)
+		if letter, ok := partyLetters[written]; ok && partyNoun.Match(gap) {
+			text.WriteString(letter)
+			at = m.end
+			continue
+		}
 		if at = m.start; m.inWords && m.value.Cmp(one) == 0 && (pronoun.Match(text.String()) || strings.HasPrefix(answer[m.end:], " of ")) {
 			continue
 		}
@@ -105,5 +128,6 @@ func outline(answer string, q *question) []sentence {
 			sentences = append(sentences, s)
 		}
 	}
+	labelCells(sentences)
 	return sentences
 }

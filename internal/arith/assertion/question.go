@@ -1,7 +1,9 @@
 package assertion
 
 import (
+	"math/big"
 	"regexp"
+	"slices"
 	"strings"
 
 	"assay/internal/exact"
@@ -13,6 +15,8 @@ type question struct {
 	// unit is the unit asked for, in the singular, if it is a known one.
 	unit                                string
 	remainder, left, difference, places bool
+	// decimals is how many places are asked for, or 0.
+	decimals int
 	// larger and smaller say which side of a comparison is wanted.
 	larger, smaller bool
 	// percent says that "25%" answers with 25, not with a quarter.
@@ -21,6 +25,12 @@ type question struct {
 	earlier bool
 	// oneOperation is true for a question such as "What is 6 * 7?".
 	oneOperation bool
+	// twoSides is true if two totals are to be worked out and one picked.
+	twoSides bool
+	// divisor is set if the question is a plain division whose remainder is wanted.
+	divisor *big.Rat
+	// otherNouns are what the question counts, besides the thing that it asks for.
+	otherNouns map[string]bool
 }
 
 const (
@@ -36,13 +46,21 @@ var (
 	asksLarger     = regexp.MustCompile(`\b(?:` + largerWords + `)\b`)
 	asksSmaller    = regexp.MustCompile(`\b(?:` + smallerWords + `)\b`)
 	asksPlaces     = regexp.MustCompile(`\b(?:decimals?|places?|d\.?p|nearest|round(?:ed)?|significant)\b`)
+	placesAfter    = opening(` (?:decimals?|places?|d\.?p)\b`)
 	asksPercent    = regexp.MustCompile(`percent|per cent|%|\brate\b|\bmargin\b|\bgrowth\b`)
-	asksOperation  = regexp.MustCompile(`\d ?(?:[-+*/×÷x^]|times|plus|minus) ?\d`)
+	asksOperation  = regexp.MustCompile(`\d ?(?:[-+*/×÷x^]|times|plus|minus|multiplied by|to the power of) ?\d|\b(?:sum of|product of|subtract) \d`)
+	givenShare     = regexp.MustCompile(`\d ?(?:%|percent|per cent) off?\b`)
+	request        = regexp.MustCompile(`(?:[^.?!]|\.\d)+(?:\?|[.!]?\s*$)`)
+	countedMore    = regexp.MustCompile(`\d (?:more|less|fewer)\b|\bat (?:least|most)\b`)
+	picksOne       = regexp.MustCompile(`\b(?:larger|bigger|greater|higher|more|smaller|lower|fewer|less)\b`)
+	asksCount      = regexp.MustCompile(`how many \pL+(?: \pL+)?`)
+	countedNoun    = regexp.MustCompile(`\d (\pL+s)\b`)
 	asksUnit       = regexp.MustCompile(`(?:how many|number of) (\pL+(?: \pL+)?)|\b(?:to|into|in) (\pL+(?: \pL+)?)`)
 )
 
 func parseQuestion(text string) *question {
-	q := &question{numbers: map[string]bool{}}
+	q := &question{numbers: map[string]bool{}, otherNouns: map[string]bool{}}
+	var values []*big.Rat
 	for _, m := range mentions(text) {
 		if m.inWords && m.value.Cmp(one) == 0 {
 			continue
@@ -50,15 +68,33 @@ func parseQuestion(text string) *question {
 		for _, value := range append(m.terms, m.value) {
 			q.numbers[value.RatString()] = true
 		}
+		values = append(values, m.value)
+		if percentAfter.Match(text[m.end:]) {
+			q.numbers[new(big.Rat).Quo(m.value, powerOfTen(2)).RatString()] = true
+		}
+		if placesAfter.Match(text[m.end:]) {
+			q.decimals = int(m.value.Num().Int64())
+		}
 	}
 	text = strings.ToLower(text)
 	q.remainder = asksRemainder.MatchString(text) && !asksQuotient.MatchString(text)
 	q.left, q.difference = asksLeft.MatchString(text), asksDifference.MatchString(text)
-	q.places, q.percent = asksPlaces.MatchString(text), asksPercent.MatchString(text)
+	q.places, q.percent = asksPlaces.MatchString(text), asksPercent.MatchString(givenShare.ReplaceAllString(text, ""))
 	q.earlier = earlierState.Match(text)
-	q.oneOperation = len(q.numbers) <= 2 && !q.remainder && asksOperation.MatchString(text)
-	q.larger = !q.difference && asksLarger.MatchString(text)
-	q.smaller = !q.difference && !q.larger && asksSmaller.MatchString(text)
+	q.oneOperation = len(q.numbers) <= 2 && !q.remainder && !q.places && asksOperation.MatchString(text)
+	// A comparative in the story, as in "she buys 5 more", asks for no comparison.
+	asked := countedMore.ReplaceAllString(strings.Join(request.FindAllString(text, -1), " "), "")
+	q.larger = !q.difference && asksLarger.MatchString(asked)
+	q.smaller = !q.difference && !q.larger && asksSmaller.MatchString(asked)
+	q.twoSides = q.compares() && len(values) >= 4 && picksOne.MatchString(asked) && !pace.MatchString(asked)
+	if q.remainder && len(values) == 2 {
+		q.divisor = slices.MinFunc(values, (*big.Rat).Cmp)
+	}
+	if count := asksCount.FindString(text); count != "" {
+		for _, m := range countedNoun.FindAllStringSubmatch(text, -1) {
+			q.otherNouns[m[1]] = !strings.Contains(count, m[1])
+		}
+	}
 	for _, m := range asksUnit.FindAllStringSubmatch(text, -1) {
 		if unit := leadingUnit(m[1] + m[2]); unit != "" {
 			q.unit = unit
@@ -70,6 +106,8 @@ func parseQuestion(text string) *question {
 	}
 	return q
 }
+
+func (q *question) compares() bool { return q.larger || q.smaller }
 
 var firstWords = regexp.MustCompile(`^[ -]?((\pL+[²³]?)(?: \pL+)?)`)
 
@@ -94,10 +132,35 @@ func (q *question) gives(m mention) bool {
 	return q.numbers[m.value.RatString()]
 }
 
-// otherUnit reports whether the text after a number names a unit other than the one asked for.
-func (q *question) otherUnit(after string) bool {
-	unit := leadingUnit(after)
-	return q.unit != "" && unit != "" && !sameUnit(unit, q.unit)
+var unitLabel = regexp.MustCompile(`(?:^|[,;])[-* ]*(?:(?:total|in|number of|amount|value|count) )*(\pL+(?: \pL+)?) ?[:=] ?$`)
+
+// unitOf returns the unit that follows a number, or that labels it as in "seconds: 60".
+func unitOf(c *candidate) string {
+	if unit := leadingUnit(c.after); unit != "" {
+		return unit
+	}
+	if m := unitLabel.FindStringSubmatch(c.before); m != nil && len(m[1]) > 1 && exact.IsUnit(m[1]) {
+		return m[1]
+	}
+	return ""
+}
+
+// otherUnit reports whether a unit is not the one asked for, and whether that is
+// beyond doubt: "feet" may be a slip for square feet, and "b" may have been a capital.
+func (q *question) otherUnit(unit string) (other, surely bool) {
+	if q.unit == "" || unit == "" || sameUnit(unit, q.unit) {
+		return false, false
+	}
+	_, err := exact.Convert("1", unit, q.unit)
+	return true, err == nil && len(unit) > 1
+}
+
+var nounAfter = regexp.MustCompile(`^ (?:full |whole |complete )?(\pL+)`)
+
+// countsOther reports whether the text after a number names something that was not asked for.
+func (q *question) countsOther(after string) bool {
+	m := nounAfter.FindStringSubmatch(after)
+	return m != nil && q.otherNouns[m[1]]
 }
 
 func sameUnit(a, b string) bool {

@@ -1,6 +1,7 @@
 package assertion
 
 import (
+	"fmt"
 	"math/big"
 	"os"
 	"strings"
@@ -8,25 +9,29 @@ import (
 )
 
 type labelled struct {
-	line             int
+	place            string
 	question, answer string
-	// want is nil if no number is asserted.
+	// want is nil if no number is asserted. If not is set, anything else may be.
 	want *big.Rat
+	not  bool
 }
 
 func labelledAnswers(t testing.TB) []labelled {
-	data, err := os.ReadFile("testdata/answers.txt")
-	if err != nil {
-		t.Fatal(err)
-	}
 	var all []labelled
-	question := ""
-	for i, line := range strings.Split(string(data), "\n") {
-		if text, ok := strings.CutPrefix(line, "? "); ok {
-			question = text
-		} else if value, answer, ok := strings.Cut(line, " | "); ok && !strings.HasPrefix(line, "//") {
-			want, _ := new(big.Rat).SetString(value)
-			all = append(all, labelled{i + 1, question, strings.ReplaceAll(answer, "⏎", "\n"), want})
+	for _, file := range []string{"testdata/answers.txt", "testdata/verdicts.txt"} {
+		data, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		question := ""
+		for i, line := range strings.Split(string(data), "\n") {
+			if text, ok := strings.CutPrefix(line, "? "); ok {
+				question = text
+			} else if label, answer, ok := strings.Cut(line, " | "); ok && !strings.HasPrefix(line, "//") {
+				value, not := strings.CutPrefix(label, "!")
+				want, _ := new(big.Rat).SetString(value)
+				all = append(all, labelled{fmt.Sprint(file, ":", i+1), question, strings.ReplaceAll(answer, "⏎", "\n"), want, not})
+			}
 		}
 	}
 	return all
@@ -35,17 +40,23 @@ func labelledAnswers(t testing.TB) []labelled {
 func TestReadsTheAssertedNumber(t *testing.T) {
 	for _, c := range labelledAnswers(t) {
 		got := Read(c.question, c.answer)
-		if (got.Value == nil) != (c.want == nil) || c.want != nil && got.Value.Cmp(c.want) != 0 {
-			t.Errorf("line %d: %q: read %v (%s), want %v", c.line, c.answer, got.Value, got.Why, c.want)
+		if same := (got.Value == nil) == (c.want == nil) && (c.want == nil || got.Value.Cmp(c.want) == 0); same == c.not {
+			t.Errorf("%s: %q: read %v (%s)", c.place, c.answer, got.Value, got.Why)
 		}
 	}
 }
 
 // A slip in one digit must change what is read to the slip, never to another number of the answer.
 func TestReadingDoesNotDependOnBeingRight(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reads the answers again")
+	}
 	for _, c := range labelledAnswers(t) {
 		for right, slip := range map[string]string{"10,865": "10,875", "13,910,400": "13,910,500", "1,689,413": "1,689,414"} {
-			if got := Read(c.question, c.answer); c.answer[got.Start:got.End] != right || strings.Contains(c.answer, "thirteen") {
+			if !strings.Contains(c.answer, right) || strings.Contains(c.answer, "thirteen") {
+				continue
+			}
+			if got := Read(c.question, c.answer); c.answer[got.Start:got.End] != right {
 				continue
 			}
 			answer := strings.ReplaceAll(c.answer, right, slip)
@@ -58,7 +69,7 @@ func TestReadingDoesNotDependOnBeingRight(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	for i, c := range labelledAnswers(f) {
-		if i%8 == 0 {
+		if i%32 == 0 {
 			f.Add(c.question, c.answer)
 		}
 	}

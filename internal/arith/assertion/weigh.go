@@ -1,8 +1,6 @@
 package assertion
 
 import (
-	"math/big"
-	"slices"
 	"strings"
 )
 
@@ -15,12 +13,20 @@ type candidate struct {
 	given, bold bool
 	// stated is true if the sentence puts the number forward, as "is 42" does.
 	stated bool
-	// worked is true if it is the result of an equation.
-	worked bool
+	// alone is true if it makes up its sentence, and named if it is boxed or called the answer.
+	alone, named bool
+	// opens is true if the answer begins with it and then pauses.
+	opens bool
+	// worked is true if it is the result of an equation, and solves if that is the question's own.
+	worked, solves bool
 	// incidental is true in a check, an explanation or an aside.
-	incidental, checking bool
-	operand, otherUnit   bool
-	reported, superseded bool
+	incidental, checking           bool
+	operand, otherUnit             bool
+	reported, supposed, superseded bool
+	// outOfScale is true if its size shows it to be something other than the answer.
+	outOfScale bool
+	// unasked is true if it is plainly called what was not asked for, as a quotient may be.
+	unasked bool
 
 	weight int
 	why    string
@@ -46,18 +52,19 @@ func (c *candidate) add(weight int, why string) {
 	}
 }
 
+// own reports whether the answer stands by the number.
+func (c *candidate) own() bool { return !c.reported && !c.supposed && !c.superseded }
+
 func (c *candidate) rough() bool { return c.places < 0 || roughBefore.Match(c.before) }
 
 // clause returns the words around the number, up to the nearest comma or conjunction.
 func (c *candidate) clause() (before, after string) {
-	before, after = c.before, c.after
-	for _, mark := range []string{",", ";", " and ", " but ", " while ", " whereas ", " so ", "(", ")", string(fresh)} {
-		if at := strings.LastIndex(before, mark); at >= 0 {
-			before = before[at+len(mark):]
-		}
+	marks := []string{",", ";", " and ", " but ", " while ", " whereas ", " so ", "(", ")", string(fresh)}
+	after = c.after
+	for _, mark := range marks {
 		after, _, _ = strings.Cut(after, mark)
 	}
-	return before, after
+	return afterLast(c.before, marks...), after
 }
 
 // weigh returns the numbers that may be the answer, in order, each with its weight.
@@ -65,8 +72,12 @@ func weigh(sentences []sentence, q *question) []*candidate {
 	var candidates []*candidate
 	for i, s := range sentences {
 		retracted := i+1 < len(sentences) && retraction.Match(sentences[i+1].text)
+		if asking.Match(s.text) && (i+1 == len(sentences) || !agreeing.Match(sentences[i+1].text)) {
+			continue
+		}
 		for j, c := range s.candidates {
 			if c.admit(q, i == len(sentences)-1) && (!retracted || j < len(s.candidates)-1) {
+				c.readAfter(s, j)
 				c.weighWording(q, isPerOne(s.candidates, j))
 				candidates = append(candidates, c)
 			}
@@ -77,56 +88,23 @@ func weigh(sentences []sentence, q *question) []*candidate {
 		markIncidental(sentences, candidates)
 		markUsedLater(sentences)
 		markWorking(sentences, candidates, q)
-		if q.larger || q.smaller {
+		markOutOfScale(candidates, q)
+		if q.compares() {
 			markWinner(sentences, candidates, q)
 		}
+		markConclusion(sentences, candidates, q)
 	}
 	return candidates
 }
 
-// admit strikes out what cannot be the answer.
-func (c *candidate) admit(q *question, lastSentence bool) bool {
-	if labelAfter.Match(c.after) || labelBefore.Match(c.before) && !c.inWords && !boxed.Match(c.before) {
-		return false
+// readAfter takes in what the numbers before the ith of a sentence say of it.
+func (c *candidate) readAfter(s sentence, i int) {
+	if i == 0 {
+		return
 	}
-	if !lastSentence && c.places == 0 && c.value.Cmp(big.NewRat(10, 1)) < 0 && lineStart.Match(c.before) && listMarker.Match(c.after) && (c.sentence > 0 || c.value.Cmp(one) == 0) {
-		return false
-	}
-	if q.places && digitBefore.Match(c.before) {
-		return false
-	}
-	if c.noRemainder || q.remainder && remainderTerm.Match(c.before) && !equalsAfter.Match(c.after) {
-		c.stated = true
-		return q.remainder && !negation.Match(c.before)
-	}
-	negative := negativeWord.Match(c.before)
-	share := q.percent && percentAfter.Match(c.after) && strings.HasSuffix(c.before, "@ is ")
-	if c.operand = !negative && operandBefore.Match(c.before) || !share && operandAfter.Match(c.after); c.operand {
-		return false
-	}
-	if deniedBefore.Match(c.before) || deniedAfter.Match(c.after) || boundBefore.Match(c.before) && !comparedNumber.Match(c.before) {
-		return false
-	}
-	if negative {
-		c.value = new(big.Rat).Neg(c.value)
-		c.given = q.gives(c.mention)
-	}
-	c.worked = equalsBefore.Match(c.before)
-	alone := aloneBefore.Match(c.before) && len(strings.Fields(c.after)) <= 2 && !strings.ContainsAny(c.after, "#@")
-	named := boxed.Match(c.before) || answerBefore.Match(c.before) || answerAfter.Match(c.after) ||
-		q.remainder && (remainderBefore.Match(c.before) || remainderAfter.Match(c.after))
-	c.stated = alone || named || statedBefore.Match(c.before) || statedAfter.Match(c.after)
-	offered := alternativeBefore.Match(c.before) || strings.HasPrefix(c.after, " or ")
-	switch {
-	case c.given && c.terms != nil && c.terms[1].Cmp(new(big.Rat).SetInt(c.value.Denom())) != 0:
-		return false
-	case c.given:
-		picked := (q.larger || q.smaller) && strings.HasPrefix(c.after, " is ")
-		return named || picked || offered || c.stated && !equalsAfter.Match(c.after) && (alone || c.worked || len(strings.Fields(c.after)) <= 1)
-	case c.inWords && c.value.Cmp(one) == 0:
-		return c.stated && len(strings.Fields(c.after)) <= 2
-	}
-	return true
+	previous := s.candidates[i-1]
+	c.solves = i >= 2 && problemBefore.Match(c.before) && previous.value.Cmp(s.candidates[i-2].value) != 0
+	c.stated = c.stated || previous.stated && s.text[previous.at+1:c.at] == " and "
 }
 
 // isPerOne reports whether the ith number of a sentence is what one of something comes to, as in "1 week is 7 days".
@@ -137,13 +115,20 @@ func isPerOne(all []*candidate, i int) bool {
 
 // weighWording weighs a number by its own sentence.
 func (c *candidate) weighWording(q *question, perOne bool) {
+	if c.supposed = supposedBefore.Match(c.before) || supposedAfter.Match(c.after); c.supposed {
+		c.add(weightOtherThing, "")
+		return
+	}
 	c.reported = reported.Match(c.before)
 	switch {
 	case boxed.Match(c.before):
+		c.named = true
 		c.add(weightBoxed, "it is boxed")
 	case c.reported:
 		c.add(weightInPassing+weightInPassing/2, "")
+	case c.isWhole(q):
 	case answerBefore.Match(c.before) || answerAfter.Match(c.after) || answerVia.Match(c.before):
+		c.named = true
 		c.add(weightAnswer, "it is called the answer")
 	case c.bold && !thenSo.Match(c.after):
 		c.add(weightBold, "it is in bold")
@@ -155,200 +140,35 @@ func (c *candidate) weighWording(q *question, perOne bool) {
 		c.add(weightUsedLater, "")
 	}
 	before, after := c.clause()
-	c.otherUnit = q.otherUnit(c.after)
-	if c.otherUnit || perOne || rateAfter.Match(c.after) || rateBefore.Match(c.before) {
+	c.otherUnit, c.unasked = q.otherUnit(unitOf(c))
+	if c.otherUnit || q.countsOther(c.after) || perOne || rateAfter.Match(c.after) || rateBefore.Match(c.before) {
 		c.add(weightOtherThing, "")
 	}
-	if !q.earlier && earlierState.Match(before+" "+after) || partOf.Match(c.before) && !q.larger && !q.smaller || !q.percent && percentAfter.Match(c.after) {
+	if !q.earlier && earlierState.Match(before+" "+after) || partOf.Match(c.before) && !q.compares() || !q.percent && percentAfter.Match(c.after) {
 		c.add(weightIncidental, "")
 	} else if q.left && leftWords.Match(before+" "+after) {
 		c.add(weightWording, "")
 	}
 	c.weighDivision(q)
-	c.weighComparison(q, before, after)
+	c.weighComparison(q, q.withoutPace(before), q.withoutPace(after))
+}
+
+// isWhole reports whether c is called the total, where what is left of it was asked for.
+func (c *candidate) isWhole(q *question) bool {
+	before, after := c.clause()
+	return q.left && (wholeBefore.Match(before) || wholeAfter.Match(after)) && !leftWords.Match(before+" "+after)
 }
 
 func (c *candidate) weighDivision(q *question) {
-	quotient := quotientAfter.Match(c.after) || quotientBefore.Match(c.before)
+	quotient := quotientAfter.Match(c.after) || quotientBefore.Match(c.before) && !remainderFirst.Match(c.before)
 	remainder := !quotient && (c.noRemainder || remainderBefore.Match(c.before) && (!c.worked || !remainderSought.Match(c.before)) || remainderAfter.Match(c.after))
 	switch {
 	case q.remainder && remainder:
 		c.add(weightAsked, "it is the remainder, which was asked for")
 	case q.remainder && quotient:
+		c.unasked = true
 		c.add(-weightBoxed, "")
 	case remainder && !q.left:
 		c.add(weightOtherThing, "")
 	}
-}
-
-func (c *candidate) weighComparison(q *question, before, after string) {
-	if !q.difference && marginAfter.Match(c.after) || (q.larger || q.smaller) && marginBefore.Match(c.before) {
-		c.add(weightOtherThing, "")
-		return
-	}
-	wanted, unwanted, wins, loses := largerSide, smallerSide, ">", "<"
-	if q.smaller {
-		wanted, unwanted, wins, loses = unwanted, wanted, loses, wins
-	}
-	if !q.larger && !q.smaller {
-		if contrastBefore.Match(c.before) {
-			c.add(weightOtherThing, "")
-		}
-		return
-	}
-	// In "X is smaller than Y" the comparative describes X, and Y is the opposite.
-	if contrastBefore.Match(c.before) {
-		if !strings.Contains(before, "than") || !unwanted.Match(before) {
-			c.add(weightOtherThing, "")
-		}
-		return
-	}
-	if rest, ok := strings.CutPrefix(c.after, after+", which "); ok {
-		after, _, _ = strings.Cut(rest, ",")
-	}
-	switch before, after = strings.TrimSpace(before), strings.TrimSpace(after); {
-	case unwanted.Match(before+" "+after) || strings.HasSuffix(before, wins) || strings.HasPrefix(after, loses):
-		c.add(weightOtherThing, "")
-	case wanted.Match(before+" "+after) || strings.HasSuffix(before, loses) || strings.HasPrefix(after, wins):
-		c.add(weightAsked, "it is the side of the comparison that was asked for")
-	}
-}
-
-// markSuperseded sets aside all that comes before the last correction, if a number is stated after it.
-func markSuperseded(sentences []sentence, candidates []*candidate) {
-	for i := len(sentences) - 1; i >= 0; i-- {
-		for _, span := range slices.Backward(correction.Spans(sentences[i].text)) {
-			first := slices.IndexFunc(candidates, func(c *candidate) bool { return c.sentence > i || c.sentence == i && c.at > span[0] })
-			if first < 0 || !slices.ContainsFunc(candidates[first:], func(c *candidate) bool { return !c.given && c.weight >= weightInPassing }) {
-				continue
-			}
-			for _, c := range candidates[:first] {
-				c.superseded = true
-				c.add(weightSuperseded, "")
-			}
-			return
-		}
-	}
-}
-
-// markIncidental finds the checks, explanations and asides that follow a possible answer.
-func markIncidental(sentences []sentence, candidates []*candidate) {
-	at := slices.IndexFunc(candidates, func(c *candidate) bool { return !c.superseded && c.weight >= weightInPassing })
-	if at < 0 {
-		return
-	}
-	lead, inCheck, inExplanation := candidates[at], false, false
-	for i := lead.sentence; i < len(sentences); i++ {
-		s, from := sentences[i], 0
-		if i == lead.sentence {
-			from = lead.at
-		}
-		if concluding.Match(s.text) {
-			inCheck, inExplanation = false, false
-		}
-		for _, c := range s.candidates {
-			if c.at <= from && i == lead.sentence {
-				continue
-			}
-			since := s.text[max(from, c.at-len(c.before)):c.at]
-			c.checking = inCheck || checking.Match(since) || strings.Count(since, "(") > strings.Count(since, ")") && !c.operand
-			c.incidental = c.checking || inExplanation || explains.Match(since) || inAside(s, c, since)
-			if c.incidental {
-				c.add(weightIncidental, "")
-			}
-		}
-		inCheck, inExplanation = inCheck || checking.Match(s.text[from:]), inExplanation || explains.Match(s.text[from:])
-	}
-}
-
-// inAside reports whether c is in a "because" that follows another number of its sentence.
-func inAside(s sentence, c *candidate, since string) bool {
-	spans := aside.Spans(since)
-	if spans == nil || thenSo.Match(since[spans[0][0]:]) {
-		return false
-	}
-	span := spans[0]
-	opens := c.at - len(since) + span[0]
-	lead := strings.TrimRight(s.text[:opens], " ,;")
-	if strings.HasSuffix(lead, " and") || strings.HasSuffix(lead, " but") || strings.HasSuffix(lead, " so") || strings.HasPrefix(since[span[0]:], "after") && strings.Contains(since[span[0]:], ",") {
-		return false
-	}
-	return strings.ContainsRune(lead, fresh)
-}
-
-// markUsedLater finds intermediate results: those that a later step works on.
-func markUsedLater(sentences []sentence) {
-	used := map[string]bool{}
-	for _, s := range slices.Backward(sentences) {
-		// An equation that leads back to a number of the question is a check.
-		check := false
-		for _, c := range slices.Backward(s.candidates) {
-			switch key := c.value.RatString(); {
-			case c.worked && !c.operand:
-				check = c.given || c.checking
-				fallthrough
-			case !c.operand:
-				if used[key] && !c.given {
-					c.add(weightUsedLater, "")
-					if answerVia.Match(c.before) {
-						c.add(-weightAnswer, "")
-					}
-				}
-			case !check && !c.checking && strings.ContainsAny(c.after, "#@"):
-				used[key] = true
-			}
-		}
-	}
-}
-
-// markWorking treats equations as explanation when the answer opens by stating a result.
-func markWorking(sentences []sentence, candidates []*candidate, q *question) {
-	// The question's own sum, worked out, states a result as much as a sentence does.
-	working := func(c *candidate) bool { return c.worked && (!q.oneOperation || !problemBefore.Match(c.before)) }
-	lead := candidates[0]
-	for _, c := range candidates {
-		if c.sentence == lead.sentence && c.weight >= lead.weight && !c.worked {
-			lead = c
-		}
-	}
-	if lead.sentence > 1 || working(lead) || lead.weight < 0 || continuing.Match(sentences[lead.sentence].text) ||
-		equalsAfter.Match(lead.after) && !expansion.Match(lead.after) {
-		return
-	}
-	for _, c := range candidates {
-		if working(c) && c.start > lead.start && !c.incidental && !concluding.Match(sentences[c.sentence].text) {
-			c.add(weightIncidental, "")
-		}
-	}
-}
-
-// markWinner follows "so B makes more" back to the number given for B.
-func markWinner(sentences []sentence, candidates []*candidate, q *question) {
-	side := largerSide
-	if q.smaller {
-		side = smallerSide
-	}
-	winner := ""
-	for _, s := range sentences {
-		if spans := side.Spans(s.text); spans != nil {
-			if winner = lastParty(s.text[:spans[0][0]]); winner == "" {
-				rest, _, _ := strings.Cut(s.text[spans[0][1]:], "than")
-				rest, _, _ = strings.Cut(rest, string(fresh))
-				winner = lastParty(rest)
-			}
-		}
-	}
-	for _, c := range candidates {
-		if winner != "" && lastParty(c.before) == winner {
-			c.add(weightWording, "it belongs to the side that is said to win")
-		}
-	}
-}
-
-func lastParty(text string) string {
-	all := party.FindAllStringSubmatch(text, -1)
-	if all == nil {
-		return ""
-	}
-	return strings.Join(all[len(all)-1][1:], "")
 }

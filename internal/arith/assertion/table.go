@@ -1,0 +1,31 @@
+package assertion
+
+import "strings"
+
+var tableRule = opening(`[ :|]*-[-: ]*\|[-:| ]*\n`)
+
+// labelCells words each number of a Markdown table as "column row: number", so that the rules for prose apply.
+func labelCells(sentences []sentence) {
+	var columns []string
+	for i, s := range sentences {
+		switch {
+		case !strings.Contains(s.text, "|"):
+			columns = nil
+		case i > 0 && tableRule.Match(s.text):
+			columns = strings.Split(sentences[i-1].text, "|")
+		}
+		cells := strings.Split(s.text, "|")
+		if len(cells) != len(columns) {
+			continue
+		}
+		row, _, _ := strings.Cut(strings.TrimLeft(s.text, "| "), "|")
+		if strings.ContainsAny(row, "#@") {
+			row = ""
+		}
+		for _, c := range s.candidates {
+			label := strings.Join(strings.Fields(columns[strings.Count(s.text[:c.at], "|")]+" "+row), " ")
+			c.before = label + ": " + strings.TrimLeft(afterLast(c.before, "|"), " ")
+			c.after, _, _ = strings.Cut(c.after, "|")
+		}
+	}
+}
