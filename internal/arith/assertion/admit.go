@@ -25,7 +25,7 @@ func (c *candidate) admit(q *question, lastSentence bool) bool {
 	if c.operand = !negative && operandBefore.Match(c.before) || !share && operandAfter.Match(c.after); c.operand {
 		return false
 	}
-	if c.doubted() || deniedBefore.Match(afterLast(c.before, ":", "—")) || deniedAfter.Match(c.after) || boundBefore.Match(c.before) && !comparedNumber.Match(c.before) {
+	if c.doubted() || c.isBound(q) || deniedBefore.Match(afterLast(c.before, ":", "—")) || deniedAfter.Match(c.after) {
 		return false
 	}
 	if negative {
@@ -37,7 +37,7 @@ func (c *candidate) admit(q *question, lastSentence bool) bool {
 	named := boxed.Match(c.before) || answerBefore.Match(c.before) || answerAfter.Match(c.after) ||
 		q.remainder && (remainderBefore.Match(c.before) || remainderAfter.Match(c.after))
 	c.opens = c.sentence == 0 && aloneBefore.Match(c.before) && pauseAfter.Match(c.after)
-	c.stated = c.alone || c.opens || named || statedBefore.Match(c.before) || statedAfter.Match(c.after)
+	c.stated = c.alone || c.opens || c.closes() || named || statedBefore.Match(c.before) || statedAfter.Match(c.after)
 	offered := alternativeBefore.Match(c.before) || strings.HasPrefix(c.after, " or ")
 	switch {
 	case c.given && c.terms != nil && c.terms[1].Cmp(new(big.Rat).SetInt(c.value.Denom())) != 0:
@@ -49,6 +49,18 @@ func (c *candidate) admit(q *question, lastSentence bool) bool {
 		return c.stated && len(strings.Fields(c.after)) <= 2
 	}
 	return true
+}
+
+// isBound reports whether the answer is only said to lie on one side of the number.
+func (c *candidate) isBound(q *question) bool {
+	return boundBefore.Match(c.before) && !comparedNumber.Match(c.before) || boundAfter.Match(c.after) || !q.places && shortOf.Match(c.before)
+}
+
+var year = anywhere(`^(?:19|20)\d\d$`)
+
+// closes reports whether the number stands by itself after a comma, as in "from memory, 42".
+func (c *candidate) closes() bool {
+	return commaBefore.Match(c.before) && strings.Trim(c.after, ".! \n") == "" && !year.Match(c.value.RatString())
 }
 
 // doubted reports whether the number is within the reach of a phrase such as "I cannot confirm".

@@ -80,6 +80,11 @@ func winningParty(sentences []sentence, q *question) string {
 	for _, s := range sentences {
 		text := q.withoutPace(s.text)
 		winner, loser = cmp.Or(partyOn(wanted, text), winner), cmp.Or(partyOn(unwanted, text), loser)
+		if m := ranking.FindStringSubmatch(text); m != nil {
+			if winner = m[1]; (m[2] == ">") == q.smaller {
+				winner = m[3]
+			}
+		}
 	}
 	return cmp.Or(winner, opponents[loser])
 }
@@ -133,7 +138,7 @@ func undecided(best *candidate, candidates []*candidate, sentences []sentence, q
 	verdict := slices.ContainsFunc(sentences[best.sentence:], func(s sentence) bool {
 		return picksOne.MatchString(s.text) && (len(s.candidates) == 0 || slices.Contains(s.candidates, best))
 	})
-	if again || verdict || thenSo.Match(afterLast(best.before, string(fresh))) {
+	if again || verdict || turning.Match(afterLast(best.before, string(fresh))) {
 		return nil
 	}
 	return tied[0]

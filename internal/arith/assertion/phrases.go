@@ -17,7 +17,7 @@ const (
 	unitWords = `(?: ?%| ?(?:square |cubic |short )?[a-z]+[²³]?(?:/[a-z]+| per [a-z]+| an? [a-z]+)?)?`
 	parties   = `machine|press|option|plan|printer|factory|pump|worker`
 	copula    = `(?:[=≈→:]|'s|\b(?:is|are|was|were|be|equals?|gives?|giving|gets?|got|yields?|yielding|leaves?|leaving|makes?|making|produces?|prints?|totals?|totall?ing|` +
-		`has|have|had|holds?|contains?|costs?|becomes?|obtain|find|returns|returned|says|said|shows|showed|gave|think|mean|meant|make that|round(?:s|ed|ing)?(?: up| down| off)? to|comes? (?:out )?(?:to|at|as)|amounts? to|` +
+		`has|have|had|holds?|contains?|costs?|becomes?|obtain|find|calculate|compute|returns|returned|says|said|shows|showed|gave|think|mean|meant|make that|round(?:s|ed|ing)?(?: up| down| off)? to|comes? (?:out )?(?:to|at|as)|amounts? to|` +
 		`works? out (?:to|at|as)|results? in|resulting in|simplifies to|reduces to|evaluates to|left with|ends? up with|adds? up to|arrive at|converts? to|equivalent to|corresponds to|(?:total|sum|product|result|value|difference) of)\b(?: us| you| me)?)`
 )
 
@@ -59,6 +59,7 @@ var (
 var (
 	statedBefore = ending(`(?:` + copula + `|\b(?:so|thus|hence|therefore|precisely),?)` + filler)
 	statedAfter  = opening(`(?: [a-z]+){0,3}? (?:remains?|remaining|left|in total|in all|altogether|total|intact|unbroken)\b|(?: [a-z]+)? are\b`)
+	commaBefore  = ending(`[a-z],` + filler)
 	aloneBefore  = anywhere(`^(?:[ ,:*>|(\[~≈—-]|\b(?:so|thus|hence|therefore|about|approximately|roughly|around|exactly|probably|maybe|perhaps|well|sure|ok|okay|yes|no|sorry|actually|wait|boxed|negative|minus|either|usd)\b)*$`)
 	boxed        = ending(`\bboxed(?:[ (]|[a-z]+ ?[=:])*`)
 	answerLead   = `\b(?:answer|final (?:result|value|total|count)|(?:correct|real|actual|true|right|exact) [a-z]+)(?: (?:to|for) [^:,]*?)?(?: is| would be| should be| will be| must be| was| ?[:=—-])`
@@ -66,8 +67,9 @@ var (
 	answerVia    = ending(answerLead + `(?:[^a-z,;]|\b(?:x|mod|of|times|plus|minus)\b)*[=≈]` + filler)
 	answerAfter  = opening(`(?: [a-z]+)? is (?:the|my|your|our) (?:final |correct |right )?(?:answer|result)| (?:is|seems|looks) (?:correct|right)\b`)
 	resultBefore = ending(`\b(?:result|product|sum|difference|total|value)(?: is| ?[:=])` + filler)
-	conclusion   = ending(`(?:\b(?:so|therefore|thus|hence|finally|in conclusion|in summary|in the end),? ` +
-		`(?:it's|it is|there (?:are|is)|the (?:answer|result|product|sum|value)(?: of [^#;]*)? is)|\b(?:finally|combining [a-z ]+),? we (?:get|obtain)|\bwe end up with|\bfinal (?:answer|result)(?: is)?)` + filler)
+	conclusion   = ending(`(?:\b(?:so|therefore|thus|hence|finally|in conclusion|in summary|in the end|but|however|yet|on reflection),? ` +
+		`(?:it's|it is|mine is|i (?:get|got|calculate|compute)|there (?:are|is)|the (?:answer|result|product|sum|value)(?: of [^#;]*)? is)|\b(?:finally|combining [a-z ]+),? we (?:get|obtain)|` +
+		`\bit(?:'s| is) really|\bwe end up with|\bfinal (?:answer|result)(?: is)?)` + filler)
 	wholeBefore  = ending(`\btotal(?: [a-z]+){0,3}(?: is| was| of| ?[:=])` + filler)
 	wholeAfter   = opening(`(?: [a-z]+)? (?:in total|in all|altogether|total)\b`)
 	negativeWord = ending(`\bnegative |(?:^ ?|` + copula + ` ?)minus `)
@@ -78,19 +80,21 @@ var (
 
 // What is denied, or someone else's word.
 var (
-	deniedBefore = ending(`(?:\bnot|n't|\bnever|\bnor|\bneither|\brather than|\binstead of|\bas opposed to|\banything but|\bother than|≠|\bcannot)(?: be| equal| equal to| give| get| quite)?` + filler + `(?:[#@],? n?or )*` +
+	deniedBefore = ending(`(?:\bnot|n't|\bnever|\bnor|\bneither|\brather than|\binstead of|\bas opposed to|\banything but|≠|\bcannot)(?: be| equal| equal to| give| get| quite)?` + filler + `(?:[#@],? n?or )*` +
 		`|\b(?:wrongly|incorrectly|mistakenly)\b[^,;#]*`)
 	doubt = anywhere(`(?:n't|\bnot|\bcannot|\bunable to) (?:think|believe|say|confirm|verify|sure|certain|(?:know|tell) (?:if|whether|that))\b|` +
 		`\b(?:unsure|unclear|uncertain) (?:if|whether)\b|\bi doubt\b|\bno way\b|\b(?:wrong|incorrect|false|a mistake) to say\b`)
 	asking      = opening(` ?(?:(?:so|or|but),? )?(?:is|could|would|might|can|shall|should|do|does)\b.*\? ?$`)
 	agreeing    = opening(` ?(?:yes|yep|indeed|correct|right)\b`)
-	givingUp    = anywhere(`\b(?:i (?:can't|cannot|couldn't|don't know|do not know)|unable|not able|none worked|failed)\b`)
-	deniedAfter = opening(`(?: [a-z]+)?\)?,?(?: but)?(?: which| that| this)?(?: is| was|'s| would be| seems| looks) (?:wrong|incorrect|not (?:right|correct|the|it)\b|a (?:common )?(?:mistake|typo|slip|wrong)|an error|(?:only |just )?an? (?:upper|lower) bound|too (?:high|low|big|small))` +
+	givingUp    = anywhere(`\b(?:i (?:can't|cannot|couldn't|don't know|do not know)|unable|not able|no idea|none worked|failed)\b`)
+	deniedAfter = opening(`(?: [a-z]+)?\)?,?(?: but)?(?: which| that| this)?(?: is| was|'s| would be| seems| looks) (?:wrong|incorrect|false|untrue|not (?:right|correct|the|it)\b|a (?:common )?(?:mistake|typo|slip|wrong)|an error|(?:only |just )?an? (?:upper|lower) bound|too (?:high|low|big|small))` +
 		`|(?: [a-z]+)? (?:isn't|wasn't|cannot be|can't be) (?:right|correct|the|it)\b| ?\((?:wrong|incorrect)|,? but (?:not (?:exactly|quite)|i (?:don't|do not) (?:trust|believe))`)
 	retraction  = opening(` ?(?:(?:no|nope|(?:no|wait|actually)?\W*(?:scratch|ignore|disregard) that|never mind)\W*$|(?:no|wait|but|however|hmm|oops|sorry|actually)?\W*(?:that|this|which)(?: is|'s| was| seems| looks) (?:wrong|incorrect|not (?:right|correct)|a mistake)|(?:no|wait|but)?\W*(?:that|this) (?:isn't|can't be|cannot be) (?:right|correct))`)
 	reported    = ending(`\b(?:(?:tool|calculator|calculation|function|system|you|they|some|someone|people|others)(?:'s)?(?: [a-z]+){0,2} (?:said|says?|returned|returns|gave|gives|reported|reports|shows?|showed|output|suggest(?:ed|s)?|claim(?:ed|s)?|think|expect|guess(?:ed)?|got)|i (?:said|thought|first got|initially [a-z]+|previously [a-z]+)|(?:previous|earlier|first) (?:answer|guess|estimate)|estimate)\b[^,;#]*`)
-	boundBefore = ending(`\b(?:at least|at most|(?:is|are|be|'s) (?:well |just |somewhat |slightly |a bit |a little )?(?:over|under|above|below|up to|(?:more|less|fewer|greater) than)|(?:it|sum|product|result|answer|remainder) exceeds)` + filler + `|^[^#@]*(?:[a-z] [<>] |[≥≤±] ?)`)
-	correction  = anywhere(`\b(?:wait|actually|correction|oops|sorry|i mean|i meant|my mistake|my bad|scratch that|make that|on second thoughts?|apolog\w+|made (?:a mistake|an error)|recalculat\w+|recomput\w+|let me (?:redo|correct|fix|try again)|should (?:be|have been)|in fact|but i (?:think|believe|get|make it))\b|^ ?(?:edit|update):|(?:^ ?|[,—…-] ?)no[,:]`)
+	boundBefore = ending(`\b(?:at least|at most|not? (?:more|less|fewer) than|(?:is|are|be|'s) (?:well |just |somewhat |slightly |a bit |a little )?(?:over|under|above|below|up to|(?:more|less|fewer|greater) than)|(?:it|sum|product|result|answer|remainder) exceeds)` + filler + `|^[^#@]*(?:[a-z] [<>] |[≥≤±] ?)`)
+	boundAfter  = opening(`(?: [a-z]+)? or (?:more|less|fewer|higher|lower)(?:[^\pL#@]*$|,)|\+[^\pL#@]*$`)
+	shortOf     = ending(`\b(?:nearly|almost)` + filler)
+	correction  = anywhere(`\b(?:wait|actually|correction|oops|sorry|i mean|i meant|my mistake|my bad|just kidding|scratch that|make that|on second thoughts?|apolog\w+|made (?:a mistake|an error)|recalculat\w+|recomput\w+|let me (?:redo|correct|fix|try again)|should (?:be|have been)|in fact|but i (?:think|believe|get|make it))\b|^ ?(?:edit|update):|(?:^ ?|[,—…-] ?)no[,:]`)
 )
 
 // What comes after an answer without being one.
@@ -120,12 +124,14 @@ var (
 	quotientAfter   = opening(`(?: whole| full)? times\b|,? ?\(?(?:with |and )?(?:a |the )?(?:remainder|rem\.?|r)(?: of| is|:)? ?[#@]|,? with [#@] (?:left|remain|as)| is the quotient`)
 
 	comparedNumber = ending(`#(?: [a-z]+)? is [a-z ]+`)
-	contrastBefore = ending(`\b(?:than|versus|vs|against|compared (?:to|with)|beats?|beating|exceeds?|exceeding|ahead of|outproduc\w+)\b[^#,;:]*`)
+	contrastBefore = ending(`\b(?:than|versus|vs|against|compared (?:to|with)|beats?|beating|exceeds?|exceeding|ahead of|out-?produc\w+)\b[^#,;:]*`)
 	marginAfter    = opening(`(?: [a-z]+)? (?:more|fewer|less|extra|ahead|higher|lower)\b`)
 	marginBefore   = ending(`\b(?:(?:difference|margin|gap|lead)\b[^#,;]*|(?:` + largerWords + `|` + smallerWords + `)\b[^#,;]* by )`)
 	largerSide     = anywhere(`\b(?:` + largerWords + `)\b`)
 	smallerSide    = anywhere(`\b(?:` + smallerWords + `|only)\b`)
 	pauseAfter     = opening(`(?: [a-z]+)? ?(?:[(;,—] ?[a-z]|[^\pL#@]*$)`)
+	ranking        = regexp.MustCompile(`\b([a-d]) ?([<>]) ?([a-d])\b`)
+	turning        = anywhere(`\b(?:so|therefore|thus|hence|but)\b`)
 	pace           = regexp.MustCompile(`\b(?:faster|slower|longer|shorter|(?:` + largerWords + `|` + smallerWords + `) (?:hourly|rate|speed|hours|time|[a-z]+ (?:per|an)))\b`)
 	party          = regexp.MustCompile(`\b(?:(?:line|` + parties + `) ([a-d])|(first|former|second|latter|another|other)|([b-d])|(a)(?:'s|:| is| makes| made| produces| prints| has| wins| does| ?=))(?:\b|\W)`)
 )

@@ -34,7 +34,7 @@ type question struct {
 }
 
 const (
-	largerWords  = `larger|largest|bigger|biggest|greater|greatest|higher|highest|more|most|max|maximum|faster|longer|wins|winner`
+	largerWords  = `larger|largest|bigger|biggest|greater|greatest|higher|highest|more|most|max|maximum|faster|longer|wins|winner|beats`
 	smallerWords = `smaller|smallest|lower|lowest|less|lesser|least|fewer|fewest|min|minimum|slower|shorter|cheaper`
 )
 

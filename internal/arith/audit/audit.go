@@ -118,10 +118,7 @@ func (a *auditor) isNew(n exact.Number) bool {
 
 func (a *auditor) check(said []transcript.Part, report *Report) {
 	for _, part := range said {
-		text := part.Text
-		if strings.Contains(text, "<") {
-			text = llm.BlankReasoning(text)
-		}
+		text := llm.BlankReasoning(part.Text)
 		report.Answered = report.Answered || strings.TrimSpace(text) != ""
 		unsupported, long := a.sources.Unsupported(withoutCode(text))
 		report.LongNumbers += long

@@ -59,6 +59,11 @@ func (s *Sources) addText(text string, fromTool bool) {
 	s.scratch = exact.Scan(s.scratch[:0], text)
 	for _, n := range s.scratch {
 		s.add(n, fromTool)
+		if exp, _ := exact.ShortScale(text[n.End:]); exp > 0 {
+			scaled := n
+			scaled.Exponent += exp
+			s.add(scaled, fromTool)
+		}
 		// "7,123.45" in a row of a table is two numbers.
 		if n.Loose || n.Grouped && n.Exponent < 0 {
 			for _, part := range exact.ScanUngrouped(nil, text[n.Start:n.End]) {

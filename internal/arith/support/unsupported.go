@@ -44,7 +44,7 @@ func isLong(n exact.Number) bool {
 const between = `(?:[\s*_~$€£¥({\\]|\b(?:usd|eur|gbp|us|a|is|to|of|equal|equals|boxed)\b)*`
 
 var (
-	roughly = phrase.Ending(`(?:\b(?:about|around|roughly|approx(?:imately|\.)?|circa|ca\.|some|close to|near|nearly|almost|estimated(?: at)?|order of|sim|ballpark)|[~≈≃])` + between +
+	roughly = phrase.Ending(`(?:\b(?:about|around|roughly|approx(?:imately|\.)?|circa|ca?\.|some|close to|near|nearly|almost|estimated(?: at)?|order of|sim|ballpark)|[~≈≃])` + between +
 		`|\b(?:round(?:s|ed|ing)?|nearest|significant)\b[^.]*`)
 	roughlyAfter = phrase.Opening(`[^.\d]{0,24}\b(?:or so|ish|give or take|approx|roughly|rounded|nearest)`)
 	above        = phrase.Ending(`(?:\b(?:over|above|more than|greater than|at least|upwards of|exceeds?|exceeding|north of)|[>≥])` + between)

@@ -52,7 +52,7 @@ func (c Conversation) Size() int { return len(c.raw) }
 // Parts appends the conversation's parts to a list, in order, and returns its ID if it has one.
 func (c Conversation) Parts(parts []Part) (_ []Part, id string, err error) {
 	w := walker{parts: parts}
-	id = w.conversation(gjson.Parse(c.raw))
+	id = w.conversation(gjson.Parse(c.raw), false)
 	switch {
 	case w.unknown != "":
 		return parts, id, c.Errorf("%s", w.unknown)
@@ -84,7 +84,7 @@ func (w *walker) add(kind Kind, key, content string) {
 }
 
 // conversation walks a list of messages, a request, or a request with its response.
-func (w *walker) conversation(value gjson.Result) (id string) {
+func (w *walker) conversation(value gjson.Result, nested bool) (id string) {
 	if value.IsArray() {
 		w.list(value)
 		return ""
@@ -115,7 +115,7 @@ func (w *walker) conversation(value gjson.Result) (id string) {
 	}
 	switch {
 	case request.IsObject() && !messages.Exists() && !request.Get("request").Exists() && !request.Get("body").Exists():
-		w.conversation(request)
+		w.conversation(request, true)
 	case messages.Type == gjson.String && gjson.Valid(messages.Str):
 		w.list(gjson.Parse(messages.Str))
 	case messages.Exists():
@@ -123,7 +123,8 @@ func (w *walker) conversation(value gjson.Result) (id string) {
 	case input.IsArray():
 		w.list(input)
 		w.list(output)
-	case output.IsArray():
+	case output.IsArray() || input.Type == gjson.String && (nested || response.Get("output").IsArray()):
+		w.listed = true
 		w.add(Given, "", input.Str)
 		w.list(output)
 	}
@@ -194,17 +195,30 @@ func (w *walker) message(message gjson.Result) {
 	case "assistant", "model", "ai", "gpt":
 		w.content(Said, content)
 		w.leaves(Argument, "", calls, 0)
-	case "tool", "function", "ipython", "observation", "function_call_output", "custom_tool_call_output":
+	case "tool", "function", "ipython", "observation":
 		w.leaves(Result, "", content, 0)
 	case "function_call", "custom_tool_call":
 		w.leaves(Argument, "", calls, 0)
-	case "reasoning":
+	case "mcp_list_tools":
+		w.leaves(Given, "", message.Get("tools"), 0)
+	case "reasoning", "item_reference", "compaction", "mcp_approval_request", "mcp_approval_response":
 	default:
-		if strings.HasSuffix(role, "_call") {
-			w.leaves(Result, "", message, 0)
-		} else if w.unknown == "" {
+		switch {
+		case strings.HasSuffix(role, "_call_output"):
+			w.leaves(Result, "", content, 0)
+		case strings.HasSuffix(role, "_call"):
+			w.hostedCall(message)
+		case w.unknown == "":
 			w.unknown = describeUnknown(w.messages, role)
 		}
+	}
+}
+
+// hostedCall walks a call that the provider ran, which holds both what the model asked and what came back.
+func (w *walker) hostedCall(call gjson.Result) {
+	w.leaves(Argument, "", call.Get("arguments"), 0)
+	for _, key := range []string{"output", "outputs", "results", "error"} {
+		w.leaves(Result, "", call.Get(key), 0)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"compress/gzip"
 	"io"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -123,6 +124,9 @@ func (r *reader) take(place text.Place, raw string, depth int) {
 	r.endList()
 }
 
+// messageTypes mark a message that has no role.
+var messageTypes = []string{"reasoning", "human", "ai", "tool", "system", "mcp_list_tools", "item_reference", "compaction", "mcp_approval_request", "mcp_approval_response"}
+
 // telling returns the member that says what an object is. Whatever marks a message is given as "role".
 func telling(object gjson.Result) (key string, member gjson.Result) {
 	for name, value := range object.ForEach {
@@ -138,7 +142,7 @@ func telling(object gjson.Result) (key string, member gjson.Result) {
 		case "from", "call_id":
 			key = "role"
 		case "type":
-			if value.Str == "reasoning" || value.Str == "human" || value.Str == "ai" || value.Str == "tool" || value.Str == "system" {
+			if slices.Contains(messageTypes, value.Str) || strings.HasSuffix(value.Str, "_call") {
 				key = "role"
 			}
 		case "message":
