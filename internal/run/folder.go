@@ -49,18 +49,23 @@ func survey(dir string, job *Job) (*Manifest, *ledger, error) {
 	if len(l.items) == 0 {
 		return nil, nil, errors.New("the bench has no items to ask; widen the selection")
 	}
+	var stored *Manifest
+	if IsRun(dir) {
+		if stored, err = ReadManifest(dir); err != nil {
+			return nil, nil, err
+		}
+	}
 	m := job.manifest()
 	journalPath := filepath.Join(dir, JournalFile)
 	if info, err := os.Stat(journalPath); err != nil || info.Size() == 0 {
 		// With no reply to lose, an earlier start does not bind this one.
-		if stored, err := ReadManifest(dir); err == nil && len(m.differences(stored)) == 0 {
+		if stored != nil && len(m.differences(stored)) == 0 {
 			m.ID = stored.ID
 		}
 		return m, l, nil
 	}
-	stored, err := ReadManifest(dir)
-	if err != nil {
-		return nil, nil, err
+	if stored == nil {
+		return nil, nil, notARun(dir, JournalFile)
 	}
 	if differences := m.differences(stored); len(differences) > 0 {
 		return nil, nil, fmt.Errorf("%s holds a different run:\n  %s\nChoose another --out, or resume that run with:\n  %s",
@@ -82,19 +87,27 @@ func checkOut(dir string) error {
 	if IsStudy(dir) {
 		return fmt.Errorf("%s holds a study of several models; choose another --out", dir)
 	}
+	// Locking makes the journal, so only a folder that has one may be left for survey to read.
+	if IsRun(dir) && exists(filepath.Join(dir, JournalFile)) {
+		return nil
+	}
 	if IsRun(dir) {
 		_, err := ReadManifest(dir)
-		if _, statErr := os.Stat(filepath.Join(dir, JournalFile)); err == nil && statErr != nil && exists(filepath.Join(dir, SummaryFile)) {
+		if err == nil && exists(filepath.Join(dir, SummaryFile)) {
 			return fmt.Errorf("%s has a summary but no %s, so it cannot be resumed; restore the journal or choose another --out", dir, JournalFile)
 		}
 		return err
 	}
 	for _, name := range []string{JournalFile, SummaryFile} {
 		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && info.Size() > 0 {
-			return fmt.Errorf("%s has a %s but no %s, so it is not a run folder; choose another --out", dir, name, ManifestFile)
+			return notARun(dir, name)
 		}
 	}
 	return nil
+}
+
+func notARun(dir, has string) error {
+	return fmt.Errorf("%s has a %s but no %s, so it is not a run folder; choose another --out", dir, has, ManifestFile)
 }
 
 func openFolder(dir string, job *Job) (*folder, error) {

@@ -125,6 +125,11 @@ func TestLoadAfterALaterRelease(t *testing.T) {
 	mustWrite(t, filepath.Join(dir, ManifestFile), `{"format_version": 2, "subject": 7}`)
 	_, err = Load(dir, openToy)
 	wantError(t, err, "format version 2", "upgrade assay")
+	for range 2 {
+		_, err = Execute(t.Context(), dir, toyJob(4, &parrot{}))
+		wantError(t, err, "format version 2", "upgrade assay")
+		mustWrite(t, filepath.Join(dir, JournalFile), "")
+	}
 	mustWrite(t, filepath.Join(dir, ManifestFile), "{\n\"format_version\": 1,\n<<<<<<< HEAD")
 	_, err = Load(dir, openToy)
 	wantError(t, err, "run.json, line 3")

@@ -16,7 +16,7 @@ import (
 	"assay/internal/version"
 )
 
-// result derives every figure from the ledger.
+// result derives every figure. It empties the ledger's entries, so it comes last.
 func (l *ledger) result(dir string, m *Manifest) *result.Result {
 	places := make([]slot, 0, len(l.entries))
 	for place, e := range l.entries {
@@ -37,11 +37,15 @@ func (l *ledger) result(dir string, m *Manifest) *result.Result {
 		}
 	}
 
+	planned := l.planned(m.Plan)
+	// Summarising is when memory peaks, and the records are now held twice.
+	clear(l.entries)
+
 	figures := l.bench.Summarise(records)
 	res := &result.Result{Summary: m.summary(dir), Path: dir, Records: records, Derived: true, Panels: figures.Panels}
 	res.Finding, res.Headline = figures.Finding, figures.Headline
 	res.Counts = l.counts
-	res.Counts.Planned = l.planned(m.Plan)
+	res.Counts.Planned = planned
 	res.Metrics = append([]result.Metric{}, figures.Metrics...)
 	if !m.Subject.IsBaseline() {
 		res.Metrics = append(res.Metrics, effortMetrics(records)...)
