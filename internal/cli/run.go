@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -15,12 +14,6 @@ import (
 )
 
 func init() { register("", newRunCommand) }
-
-// runQueue declares the flags that send a run's items to other machines. The
-// function it returns is called for each subject that is not a baseline, before
-// any folder is opened. If those flags are in use, it sets the job's Executor,
-// and may set its Subject and Plan; the model is then not opened here.
-var runQueue func(cmd *cobra.Command) func(ctx context.Context, job *run.Job, model queuedModel) (done func(), err error)
 
 func newRunCommand() *cobra.Command {
 	cmd := &cobra.Command{

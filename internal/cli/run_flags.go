@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -32,14 +31,7 @@ type runFlags struct {
 	prices                          map[string]*run.Price
 	budget                          run.Budget
 	dryRun, retryIncomplete, asJSON bool
-	queue                           func(context.Context, *run.Job, queuedModel) (done func(), err error)
-}
-
-// A queuedModel is a subject that workers on other machines may serve.
-type queuedModel struct {
-	spec llm.Spec
-	// notify tells the user something without disturbing the progress bar.
-	notify func(message string)
+	queue                           string
 }
 
 func addRunFlags(cmd *cobra.Command) *runFlags {
@@ -58,9 +50,7 @@ func addRunFlags(cmd *cobra.Command) *runFlags {
 	flags.BoolVar(&f.dryRun, "dry-run", false, "estimate calls, tokens and cost; ask nothing")
 	flags.BoolVar(&f.retryIncomplete, "retry-incomplete", false, "ask again only the incomplete items")
 	flags.BoolVar(&f.asJSON, "json", false, "print the result as JSON")
-	if runQueue != nil {
-		f.queue = runQueue(cmd)
-	}
+	flags.StringVar(&f.queue, "queue", "", "have workers ask, through PostgreSQL at `URL`")
 	return f
 }
 

@@ -115,14 +115,8 @@ func (s *runSession) connect(ctx context.Context, subject *runSubject) error {
 	if job.Subject.IsBaseline() {
 		return nil
 	}
-	if s.flags.queue != nil {
-		done, err := s.flags.queue(ctx, job, queuedModel{subject.spec, s.progress.notify})
-		if done != nil {
-			s.cleanups = append(s.cleanups, done)
-		}
-		if err != nil || job.Executor != nil {
-			return err
-		}
+	if s.cmd.Flags().Changed("queue") {
+		return s.connectQueue(ctx, subject)
 	}
 
 	var pacer *run.Pacer

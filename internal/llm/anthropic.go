@@ -13,7 +13,7 @@ import (
 
 // anthropic speaks the Messages API.
 type anthropic struct {
-	*server
+	vendor
 	model    string
 	settings Settings
 	// budgeted is set once the model is known to think only to a fixed budget.
@@ -24,17 +24,21 @@ func openAnthropic(model string, settings Settings, options Options) (provider, 
 	if settings.Seed != nil {
 		return nil, errors.New("this API takes no seed; leave out --model-seed")
 	}
-	_, fromEnv := firstSet(options.Getenv, "ANTHROPIC_BASE_URL")
+	const urlVariable = "ANTHROPIC_BASE_URL"
+	_, fromEnv := firstSet(options.Getenv, urlVariable)
 	base, err := parseEndpoint(cmp.Or(options.BaseURL, fromEnv, "https://api.anthropic.com"))
 	if err != nil {
 		return nil, err
 	}
 	base.Path = strings.TrimSuffix(strings.TrimSuffix(base.Path, "/messages"), "/v1")
-	a := &anthropic{server: newServer(base), model: model, settings: settings}
+	a := &anthropic{model: model, settings: settings, vendor: vendor{
+		server: newServer(base), usualKey: "ANTHROPIC_API_KEY", urlVariable: urlVariable,
+		listPath: "/v1/models", modelPath: "/v1/models/" + model, unknownModel: "model: " + model,
+	}}
 	a.header.Set("Anthropic-Version", "2023-06-01")
 	return a, errors.Join(
 		a.useKey(options.Getenv, "Authorization", "Bearer ", "ANTHROPIC_AUTH_TOKEN"),
-		a.useKey(options.Getenv, "X-Api-Key", "", "ANTHROPIC_API_KEY"))
+		a.useKey(options.Getenv, "X-Api-Key", "", a.usualKey))
 }
 
 type anthropicRequest struct {
@@ -115,17 +119,8 @@ func (a *anthropic) request(req Request, budgeted bool) *anthropicRequest {
 	for _, tool := range req.Tools {
 		body.Tools = append(body.Tools, anthropicTool{tool.Name, tool.Description, parametersOf(tool)})
 	}
-	for _, m := range req.Messages {
-		role, blocks := User, anthropicBlocks(m)
-		if m.Role == Assistant {
-			role = Assistant
-		}
-		// The results of parallel calls must share one turn, and no turn may be empty.
-		if last := len(body.Messages) - 1; last >= 0 && body.Messages[last].Role == role {
-			body.Messages[last].Content = append(body.Messages[last].Content, blocks...)
-		} else if len(blocks) > 0 {
-			body.Messages = append(body.Messages, anthropicMessage{role, blocks})
-		}
+	for _, t := range turnsOf(req, Assistant, anthropicBlocks) {
+		body.Messages = append(body.Messages, anthropicMessage{t.role, t.parts})
 	}
 	return body
 }
@@ -186,27 +181,4 @@ func (a *anthropic) chat(ctx context.Context, req Request) (Reply, error) {
 	used := answer.Usage
 	reply.Usage = Usage{Input: used.Input + used.CacheWritten + used.CacheRead, Cached: used.CacheRead, Output: used.Output, Reasoning: used.Details.Thinking}
 	return reply.ended(answer.StopReason), nil
-}
-
-func (a *anthropic) describe(ctx context.Context) (Description, error) {
-	err := a.call(ctx, "/v1/models/"+a.model, nil, &faulty{})
-	// A gateway's 404 may be for the route, so only the vendor's own wording counts.
-	if KindOf(err) == KindModel && strings.Contains(err.Error(), "model: "+a.model) {
-		return Description{}, err
-	}
-	return Description{}, preflightError(err)
-}
-
-func (a *anthropic) remedy(kind Kind) string {
-	switch kind {
-	case KindAuth:
-		return a.keyRemedy("ANTHROPIC_API_KEY")
-	case KindModel:
-		return "check the model's name against " + publicURL(a.base) + "/v1/models"
-	case KindUnreachable, KindEndpoint:
-		return "check the network, and --base-url or ANTHROPIC_BASE_URL if you set one"
-	case KindOverflow:
-		return "choose a model with a larger context"
-	}
-	return ""
 }

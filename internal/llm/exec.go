@@ -78,21 +78,12 @@ func splitCommand(command string) (words []string, err error) {
 }
 
 type programRequest struct {
-	Version  int             `json:"version"`
-	ID       int64           `json:"id"`
-	Messages []Message       `json:"messages"`
-	Schema   jsontext.Value  `json:"schema,omitzero"`
-	Tools    []Tool          `json:"tools,omitempty"`
-	Settings programSettings `json:"settings"`
-}
-
-// programSettings is Settings under the rule for zero values that this JSON package follows.
-type programSettings struct {
-	Temperature *float64 `json:"temperature,omitzero"`
-	Think       string   `json:"think,omitzero"`
-	MaxTokens   int      `json:"max_tokens,omitzero"`
-	NumCtx      int      `json:"num_ctx,omitzero"`
-	Seed        *int64   `json:"seed,omitzero"`
+	Version  int            `json:"version"`
+	ID       int64          `json:"id"`
+	Messages []Message      `json:"messages"`
+	Schema   jsontext.Value `json:"schema,omitzero"`
+	Tools    []Tool         `json:"tools,omitempty"`
+	Settings Settings       `json:"settings"`
 }
 
 type programAnswer struct {
@@ -112,7 +103,7 @@ type programAnswer struct {
 
 func (p *program) chat(ctx context.Context, req Request) (Reply, error) {
 	id := p.lastID.Add(1)
-	line, err := json.Marshal(programRequest{programProtocol, id, req.Messages, jsontext.Value(req.Schema), req.Tools, programSettings(p.settings)}, lenient)
+	line, err := json.Marshal(programRequest{programProtocol, id, req.Messages, jsontext.Value(req.Schema), req.Tools, p.settings}, lenient)
 	if err != nil {
 		return Reply{}, err
 	}

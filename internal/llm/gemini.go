@@ -11,9 +11,7 @@ import (
 
 // gemini speaks the Gemini API's generateContent.
 type gemini struct {
-	*server
-	// resource is the model's path, with the API's version.
-	resource string
+	vendor
 	settings Settings
 }
 
@@ -21,7 +19,8 @@ type gemini struct {
 const unsignedCall = "skip_thought_signature_validator"
 
 func openGemini(model string, settings Settings, options Options) (provider, error) {
-	_, fromEnv := firstSet(options.Getenv, "GOOGLE_GEMINI_BASE_URL")
+	const urlVariable = "GOOGLE_GEMINI_BASE_URL"
+	_, fromEnv := firstSet(options.Getenv, urlVariable)
 	base, err := parseEndpoint(cmp.Or(options.BaseURL, fromEnv, "https://generativelanguage.googleapis.com"))
 	if err != nil {
 		return nil, err
@@ -35,8 +34,11 @@ func openGemini(model string, settings Settings, options Options) (provider, err
 	if !strings.HasPrefix(model, "models/") && !strings.HasPrefix(model, "tunedModels/") {
 		model = "models/" + model
 	}
-	g := &gemini{server: newServer(base), resource: version + "/" + model, settings: settings}
-	return g, g.useKey(options.Getenv, "X-Goog-Api-Key", "", "GOOGLE_API_KEY", "GEMINI_API_KEY")
+	g := &gemini{settings: settings, vendor: vendor{
+		server: newServer(base), usualKey: "GEMINI_API_KEY", urlVariable: urlVariable,
+		listPath: version + "/models", modelPath: version + "/" + model, unknownModel: "is not found",
+	}}
+	return g, g.useKey(options.Getenv, "X-Goog-Api-Key", "", "GOOGLE_API_KEY", g.usualKey)
 }
 
 type geminiRequest struct {
@@ -133,17 +135,8 @@ func (g *gemini) request(req Request) *geminiRequest {
 	if system := systemText(req); system != "" {
 		body.System.Parts = []any{geminiPart{Text: system}}
 	}
-	for _, m := range req.Messages {
-		role, parts := User, geminiParts(m)
-		if m.Role == Assistant {
-			role = "model"
-		}
-		// The results of parallel calls must share one turn, and no turn may be empty.
-		if last := len(body.Contents) - 1; last >= 0 && body.Contents[last].Role == role {
-			body.Contents[last].Parts = append(body.Contents[last].Parts, parts...)
-		} else if len(parts) > 0 {
-			body.Contents = append(body.Contents, geminiContent{role, parts})
-		}
+	for _, t := range turnsOf(req, "model", geminiParts) {
+		body.Contents = append(body.Contents, geminiContent{t.role, t.parts})
 	}
 	return body
 }
@@ -199,7 +192,7 @@ func readGeminiParts(raw []byte) (reply Reply, err error) {
 
 func (g *gemini) chat(ctx context.Context, req Request) (Reply, error) {
 	var answer geminiAnswer
-	if err := g.call(ctx, g.resource+":generateContent", g.request(req), &answer); err != nil {
+	if err := g.call(ctx, g.modelPath+":generateContent", g.request(req), &answer); err != nil {
 		return Reply{}, err
 	}
 	used := answer.Usage
@@ -220,27 +213,4 @@ func (g *gemini) chat(ctx context.Context, req Request) (Reply, error) {
 	}
 	reply.Usage = usage
 	return reply.ended(candidate.FinishReason), nil
-}
-
-func (g *gemini) describe(ctx context.Context) (Description, error) {
-	err := g.call(ctx, g.resource, nil, &faulty{})
-	// A gateway's 404 may be for the route, so only the vendor's own wording counts.
-	if KindOf(err) == KindModel && strings.Contains(err.Error(), "is not found") {
-		return Description{}, err
-	}
-	return Description{}, preflightError(err)
-}
-
-func (g *gemini) remedy(kind Kind) string {
-	switch kind {
-	case KindAuth:
-		return g.keyRemedy("GEMINI_API_KEY")
-	case KindModel:
-		return "check the model's name against " + publicURL(g.base) + "/v1beta/models"
-	case KindUnreachable, KindEndpoint:
-		return "check the network, and --base-url or GOOGLE_GEMINI_BASE_URL if you set one"
-	case KindOverflow:
-		return "choose a model with a larger context"
-	}
-	return ""
 }

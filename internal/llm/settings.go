@@ -11,14 +11,14 @@ import (
 
 // Settings say how a model samples. A zero field leaves the choice to the server.
 type Settings struct {
-	Temperature *float64 `json:"temperature,omitempty"`
+	Temperature *float64 `json:"temperature,omitzero"`
 	// Think is ThinkOn, ThinkOff, or an effort such as "low".
-	Think string `json:"think,omitempty"`
+	Think string `json:"think,omitzero"`
 	// MaxTokens limits a reply, its reasoning included.
-	MaxTokens int `json:"max_tokens,omitempty"`
+	MaxTokens int `json:"max_tokens,omitzero"`
 	// NumCtx is Ollama's context size.
-	NumCtx int    `json:"num_ctx,omitempty"`
-	Seed   *int64 `json:"seed,omitempty"`
+	NumCtx int    `json:"num_ctx,omitzero"`
+	Seed   *int64 `json:"seed,omitzero"`
 }
 
 // The values of Settings.Think that name no effort.
