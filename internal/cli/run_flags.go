@@ -78,7 +78,8 @@ func runAmountFlag(into *float64, least float64) func(string) error {
 
 func parseRunAmount(text string) (float64, bool) {
 	value, err := strconv.ParseFloat(strings.TrimLeft(strings.TrimSpace(text), "$€£"), 64)
-	return value, err == nil && value >= 0 && !math.IsInf(value, 0)
+	// The bound keeps every cost finite.
+	return value, err == nil && value >= 0 && value <= 1e15
 }
 
 func (f *runFlags) addPrice(text string) error {

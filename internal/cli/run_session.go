@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -55,7 +56,28 @@ func (s *runSession) place(bench run.Bench) (err error) {
 	for i, subject := range s.subjects {
 		subject.dir = filepath.Join(s.out, s.study.Folder(names[i]))
 	}
+	if slices.ContainsFunc(s.subjects, func(subject *runSubject) bool { return !subject.job.Subject.IsBaseline() }) {
+		s.warnOfOtherSampling(names)
+	}
 	return nil
+}
+
+// warnOfOtherSampling keeps a leaderboard from ranking settings as if they were models, unawares.
+func (s *runSession) warnOfOtherSampling(named []string) {
+	for _, other := range s.study.Runs {
+		if slices.Contains(named, other.Subject) {
+			continue
+		}
+		m, err := run.ReadManifest(filepath.Join(s.out, other.Folder))
+		if err != nil || m.Subject.IsBaseline() {
+			continue
+		}
+		provider, _, _ := strings.Cut(other.Subject, ":")
+		if changes := result.Changes(m.Settings, s.flags.model.settings().WithDefaults(provider).Map()); len(changes) > 0 {
+			term.New(s.cmd.ErrOrStderr()).Warning("%s was sampled otherwise, in %s, so the leaderboard compares settings as well as models",
+				other.Subject, result.JoinChanges(changes))
+		}
+	}
 }
 
 func (s *runSession) run() error {

@@ -111,6 +111,44 @@ func TestRunStudyGoesOnWithoutAFailedModel(t *testing.T) {
 	}
 }
 
+func TestRunWarnsOfJoiningAStudyWithOtherSampling(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const command = "run ves --base-url %s --limit 1 --out s %s"
+	server := newRunTestServer(t, nil)
+	runExpecting(t, exitDone, command, server.url, "--model baseline:copy --model openai:a --temperature 0")
+	for _, alike := range []string{"--model baseline:flag", "--model openai:b --temperature 0"} {
+		if _, stderr := runExpecting(t, exitDone, command, server.url, alike); strings.Contains(stderr, "sampled otherwise") {
+			t.Errorf("%s: got %q", alike, stderr)
+		}
+	}
+	_, stderr := runExpecting(t, exitDone, command, server.url, "--model openai:c --dry-run")
+	wantRunOutput(t, stderr, "openai:a was sampled otherwise, in temperature (0 against")
+}
+
+// Each provider's reply is KH, for 100 tokens in and 20 out.
+func TestRunStudyOfEveryHostedProvider(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const text = `"Curve type: KH\nRecommendation: drill."`
+	mux := http.NewServeMux()
+	for path, body := range map[string]string{
+		"/api/chat":                        `{"message":{"content":%s},"done_reason":"stop","prompt_eval_count":100,"eval_count":20}`,
+		"/v1/chat/completions":             `{"choices":[{"message":{"content":%s},"finish_reason":"stop"}],"usage":{"prompt_tokens":100,"completion_tokens":20}}`,
+		"/v1/messages":                     `{"content":[{"type":"thinking","thinking":"cut \ud83d"},{"type":"text","text":%s}],"stop_reason":"end_turn","usage":{"input_tokens":100,"output_tokens":20}}`,
+		"/v1beta/models/m:generateContent": `{"candidates":[{"content":{"parts":[{"text":%s}]},"finishReason":"STOP"}],"usageMetadata":{"promptTokenCount":100,"candidatesTokenCount":5,"thoughtsTokenCount":15}}`,
+	} {
+		mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintf(w, body, text) })
+	}
+	server := httptest.NewServer(mux)
+	defer server.Close()
+	runExpecting(t, exitDone, "run ves --model ollama:m --model openai:m --model anthropic:m --model gemini:m --base-url %s --limit 3 --out s", server.URL)
+	for _, provider := range []string{"ollama", "openai", "anthropic", "gemini"} {
+		res := loadRunForTest(t, "s/"+provider+"-m")
+		if res.Counts.Complete != 3 || res.Usage.InputTokens != 300 || res.Usage.OutputTokens != 60 {
+			t.Errorf("%s: got %+v and %+v", provider, res.Counts, res.Usage)
+		}
+	}
+}
+
 func TestRunProgressBarFitsItsLine(t *testing.T) {
 	now := run.Progress{Planned: 200, Complete: 47, Incomplete: 3, InputTokens: 12000, OutputTokens: 345, Pending: 180, Done: 30}
 	const counts = "50/200 done, 3 incomplete, 12,345 tokens"

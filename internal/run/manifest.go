@@ -9,13 +9,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"assay/internal/format/text"
+	"assay/internal/result"
 )
 
 // FormatVersion is the version of run.json and of the journal beside it.
@@ -136,11 +135,8 @@ func (m *Manifest) differences(stored *Manifest) []string {
 		}
 	}
 	noteEach := func(was, now map[string]string) {
-		both := map[string]string{}
-		maps.Copy(both, was)
-		maps.Copy(both, now)
-		for _, key := range slices.Sorted(maps.Keys(both)) {
-			note(key, was[key], now[key])
+		for _, change := range result.Changes(was, now) {
+			note(change.Name, change.A, change.B)
 		}
 	}
 	note("model", stored.Subject.Name, m.Subject.Name)
