@@ -2,6 +2,7 @@ package match
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
@@ -30,16 +31,18 @@ func (t *Table) contest(block truth.Block, yield func(truth.Block) bool) bool {
 	own := t.Matches[block.Lower[0]].Ladder
 	lower, upper := t.rivals(block.Lower), t.rivals(block.Upper)
 	chief, contested := int32(-1), 0
-	for ladder, a := range lower {
+	// In order, so that the blocks, and with them a sample of pairs, are the same every time.
+	for _, ladder := range slices.Sorted(maps.Keys(lower)) {
+		a, winsTies := lower[ladder], own < ladder
 		b, both := upper[ladder]
-		if !both || a.most+b.most < -doubt || a.most <= 0 && b.most <= 0 && own < ladder {
+		if !both || a.most+b.most < -doubt || a.most <= 0 && b.most <= 0 && winsTies {
 			continue
 		}
 		pairs := a.reached * b.reached
-		if int64(pairs) == block.Size() && (a.least+b.least > doubt || a.least >= 0 && b.least >= 0 && ladder < own) {
+		if int64(pairs) == block.Size() && (a.least+b.least > doubt || a.least >= 0 && b.least >= 0 && !winsTies) {
 			return true
 		}
-		if pairs > contested || pairs == contested && ladder < chief {
+		if pairs > contested {
 			chief, contested = ladder, pairs
 		}
 	}
