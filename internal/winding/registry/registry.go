@@ -5,11 +5,17 @@ package registry
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
 	"assay/internal/format/text"
 )
+
+// FormatVersion is the version of a registry. One that states none, as constraint-gauge's, is version 1.
+const FormatVersion = 1
+
+const keyVersion = "format_version"
 
 // The labels of a subject on an arm.
 const (
@@ -47,12 +53,25 @@ func Parse(name string, raw []byte) (Registry, error) {
 		return nil, text.FileError(name, err)
 	}
 	data = text.Unfence(data)
-	var subjects map[string]map[string]json.RawMessage
+	var subjects map[string]json.RawMessage
 	if err := json.Unmarshal(data, &subjects); err != nil {
 		return nil, text.JSONError(name, data, err)
 	}
+	if stated, has := subjects[keyVersion]; has {
+		var version int
+		if json.Unmarshal(stated, &version) != nil || version < 1 {
+			return nil, fmt.Errorf("%s: %s is %s; write %d", name, keyVersion, text.Quote(string(stated)), FormatVersion)
+		} else if version > FormatVersion {
+			return nil, fmt.Errorf("%s is in format %d, and this assay reads up to %d; upgrade assay", name, version, FormatVersion)
+		}
+		delete(subjects, keyVersion)
+	}
 	registry := Registry{}
-	for subject, keys := range subjects {
+	for _, subject := range slices.Sorted(maps.Keys(subjects)) {
+		var keys map[string]json.RawMessage
+		if json.Unmarshal(subjects[subject], &keys) != nil {
+			return nil, fmt.Errorf(`%s: subject %s must be an object, such as {"paris4-annotations": "independent"}`, name, text.Quote(subject))
+		}
 		if registry[subject], err = parseEntry(keys); err != nil {
 			return nil, fmt.Errorf("%s: subject %s: %w", name, text.Quote(subject), err)
 		}

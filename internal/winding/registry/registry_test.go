@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"os"
 	"strings"
 	"testing"
 )
@@ -31,6 +32,28 @@ func TestAuthorFieldsAreChecked(t *testing.T) {
 	for _, entry := range []string{`"author_saw": "no"`, `"author_saw": true`, `"author_configuration": "yes"`} {
 		if _, err := Parse("r.json", []byte(`{"mine": {`+entry+`}}`)); err == nil || !strings.Contains(err.Error(), `subject "mine"`) {
 			t.Errorf("%s gave %v", entry, err)
+		}
+	}
+}
+
+func TestFrozenRegistryIsRead(t *testing.T) {
+	data, err := os.ReadFile("testdata/v1_registry.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := Parse("r.json", data)
+	if d := r.Lookup("mine", "meshes"); err != nil || len(r) != 1 || d.Label != SharedParent || d.AuthorSaw != "2026-07-29" || !*d.AuthorConfiguration {
+		t.Errorf("got %+v and %v", d, err)
+	}
+}
+
+func TestOtherVersionsAndShapesAreRefused(t *testing.T) {
+	for content, want := range map[string]string{
+		`{"format_version": 2, "mine": []}`: "upgrade assay", `{"format_version": "one"}`: "write 1", `{"format_version": 0}`: "write 1",
+		`{"mine": "independent"}`: `subject "mine" must be an object`,
+	} {
+		if _, err := Parse("r.json", []byte(content)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gave %v, want %q", content, err, want)
 		}
 	}
 }
