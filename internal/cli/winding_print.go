@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -62,8 +63,7 @@ func printWindingSummary(cmd *cobra.Command, s *summary.Summary) error {
 		p.Item("Plane:       ", "z = %g, so only the ground truth near it is scored", *s.PlaneZ)
 	}
 	if s.Gate != nil && s.Median != nil {
-		p.Item("Tolerance:   ", "median %.1f voxels; %s points measured, %s of them capped; %s from the cap alone, %s with none",
-			*s.Median, result.Count(s.Measured), result.Count(s.Capped), result.Count(s.Fallback), result.Count(s.Missing))
+		p.Item("Tolerance:   ", "median %.1f voxels; %s", *s.Median, windingToleranceSources(s.Tolerance))
 	}
 	if s.IsScorable && s.Pairs > 0 && len(s.Sensitivity) == 2 {
 		var share result.Metric
@@ -89,6 +89,20 @@ func printWindingSummary(cmd *cobra.Command, s *summary.Summary) error {
 		p.Item("Provenance:  ", "%s on %s; quote it only with that label", s.Label, s.Arm)
 	}
 	return errors.Join(err, p.Err())
+}
+
+// windingToleranceSources says at how many points each thing set the tolerance.
+func windingToleranceSources(t summary.Tolerance) string {
+	var parts []string
+	for _, source := range []struct {
+		words  string
+		points int
+	}{{"measured", t.Measured - t.Capped}, {"capped", t.Capped}, {"from the cap alone", t.Fallback}, {"unknown", t.Missing}} {
+		if source.points > 0 {
+			parts = append(parts, source.words+" at "+result.Plural(source.points, "point"))
+		}
+	}
+	return strings.Join(parts, ", ")
 }
 
 func windingCollections(n int) string {
