@@ -60,25 +60,14 @@ func (s *Source) CheckOutput(path string, alsoRead ...string) error {
 
 // listed returns the scorable pairs if they are few enough to list, and otherwise nil.
 func (s *Source) listed() iter.Seq[record.Scored] {
-	if !s.Facing {
-		if s.Matches != nil {
-			return nil
-		}
-		pairs, _ := s.PairsAt(0, truth.MaxDW, len(s.Replies))
-		return pairs
+	if s.Facing {
+		return s.ScoredFacing()
 	}
-	return func(yield func(record.Scored) bool) {
-		answer := s.Answers()
-		for c, collection := range s.Set.Collections {
-			for a := collection.From; a < collection.To; a++ {
-				if b := s.Tolerances.Facing[a]; b >= 0 {
-					if pair, ok := answer(truth.Pair{A: int32(a), B: b, Collection: int32(c), DW: 1}); ok && !yield(pair) {
-						return
-					}
-				}
-			}
-		}
+	if s.Matches != nil {
+		return nil
 	}
+	pairs, _ := s.PairsAt(0, truth.MaxDW, len(s.Replies))
+	return pairs
 }
 
 // count tallies the pairs of each collection.

@@ -82,8 +82,36 @@ func (r *Record) answered(wanted func(dw int) bool, limit int) (iter.Seq[Scored]
 	}, total
 }
 
-// Answers returns the function that gives the subject's answer to a pair, if it has one.
-func (r *Record) Answers() func(truth.Pair) (Scored, bool) {
+// FacingPairs yields each point with its nearest point on the next winding.
+func (r *Record) FacingPairs() iter.Seq[truth.Pair] {
+	return func(yield func(truth.Pair) bool) {
+		for c, collection := range r.Set.Collections {
+			for a := collection.From; a < collection.To; a++ {
+				if b := r.Tolerances.Facing[a]; b >= 0 && !yield(truth.Pair{A: int32(a), B: b, Collection: int32(c), DW: 1}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// ScoredFacing yields the facing pairs that are scorable.
+func (r *Record) ScoredFacing() iter.Seq[Scored] {
+	return func(yield func(Scored) bool) {
+		answer := r.Answers()
+		for pair := range r.FacingPairs() {
+			if scored, scorable := answer(pair); scorable && !yield(scored) {
+				return
+			}
+		}
+	}
+}
+
+// An Answerer gives a subject's answer to a pair, if it has one.
+type Answerer func(truth.Pair) (Scored, bool)
+
+// Answers returns the subject's Answerer.
+func (r *Record) Answers() Answerer {
 	if r.Matches == nil {
 		return func(pair truth.Pair) (Scored, bool) {
 			i, asked := slices.BinarySearchFunc(r.Replies, Reply{Pair: pair}, CompareReplies)

@@ -4,6 +4,7 @@ package record
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"assay/internal/result"
@@ -111,6 +112,11 @@ type Corrections struct {
 	FlipSign        bool         `json:"flip_sign,omitempty"`
 	FlipCollections []string     `json:"flip_collections,omitempty"`
 	FlipZ           [][2]float64 `json:"flip_z,omitempty"`
+}
+
+// FlipsAt reports whether FlipSign and FlipZ together negate the winding of a node at z.
+func (c *Corrections) FlipsAt(z float64) bool {
+	return c.FlipSign != slices.ContainsFunc(c.FlipZ, func(slab [2]float64) bool { return z >= slab[0] && z <= slab[1] })
 }
 
 // A Graph says how well a submission's windings meet its own edges.

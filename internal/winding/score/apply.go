@@ -14,11 +14,7 @@ func Apply(nodes *submission.Nodes, c record.Corrections) error {
 	}
 	correctFrame(nodes, c)
 	for i, p := range nodes.Points {
-		inSlab := false
-		for _, slab := range c.FlipZ {
-			inSlab = inSlab || p[2] >= slab[0] && p[2] <= slab[1]
-		}
-		if inSlab != c.FlipSign {
+		if c.FlipsAt(p[2]) {
 			nodes.Winding[i] = 0 - nodes.Winding[i] // never a negative zero
 		}
 	}

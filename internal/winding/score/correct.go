@@ -76,16 +76,15 @@ func flippedCollections(set *truth.Set, c record.Corrections) (map[string]bool, 
 func correctSigns(r *record.Record, nodes *submission.Nodes, flipped map[string]bool) {
 	c := r.Run.Corrections
 	for _, collection := range r.Set.Collections {
-		whole := flipped[collection.ID] != c.FlipSign
-		if !whole && c.FlipZ == nil {
+		whole := flipped[collection.ID]
+		if whole == c.FlipSign && c.FlipZ == nil {
 			continue
 		}
 		from, _ := r.Matches.Span(int32(collection.From))
 		_, to := r.Matches.Span(int32(collection.To - 1))
 		for i := from; i < to; i++ {
 			m := &r.Matches.Matches[i]
-			z := nodes.Points[m.Node][2]
-			if whole == slices.ContainsFunc(c.FlipZ, func(slab [2]float64) bool { return z >= slab[0] && z <= slab[1] }) {
+			if whole == c.FlipsAt(nodes.Points[m.Node][2]) {
 				continue
 			}
 			if m.Winding = -m.Winding; r.Forest != nil {

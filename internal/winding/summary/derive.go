@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -29,13 +30,22 @@ type derivation struct {
 	record   *record.Record
 	tallies  *tallies
 	sheetGap float64
+	// facing answers the facing pairs. It is nil if they are not reported.
+	facing record.Answerer
 	// blocks tallies the facing pairs by spatial block, if the collections are too few to resample.
 	blocks *tallies
 }
 
 // Derive computes every figure of a record.
 func Derive(r *record.Record) *Summary {
-	d := &derivation{Summary: describe(r), record: r, sheetGap: r.Set.SheetGap(r.Tolerances)}
+	if hasFacing(r) {
+		return derive(r, r.Answers())
+	}
+	return derive(r, nil)
+}
+
+func derive(r *record.Record, facing record.Answerer) *Summary {
+	d := &derivation{Summary: describe(r), record: r, sheetGap: r.Set.SheetGap(r.Tolerances), facing: facing}
 	d.tallies = count(r, tally.WithConfidence|tally.WithReversed)
 	t := d.tallies
 	d.describeTolerances()
@@ -45,7 +55,7 @@ func Derive(r *record.Record) *Summary {
 
 	s := newSheet(t)
 	coverage := s.add(t.coverage(result.Metric{Name: MetricM4, Title: "M4 coverage", Main: true}, apart, 1, tally.MaxDW))
-	d.M4 = result.Number(float64(d.Scorable) / float64(max(d.Pairs, 1)))
+	d.M4 = coverage.Value
 	d.addFacing(s)
 	d.addSameWinding(s)
 	d.addBaseline(s)
@@ -223,6 +233,8 @@ func (d *derivation) gate() {
 		d.NotScorableReason = "The ground truth has only same-winding pairs, whose tolerance cannot be measured. Give --pitch-um and --um-per-vox."
 	case !scorable && g == nil:
 		d.NotScorableReason = "No pair is scorable, because the subject declined them all."
+	case !scorable && math.IsNaN(d.sheetGap):
+		d.NotScorableReason = "No tolerance can be measured, because no collection has points on adjacent windings. Give --pitch-um and --um-per-vox."
 	case !scorable && (g.Passed || d.framed()):
 		d.NotScorableReason = "No pair is scorable: none has a node within tolerance of both its points. " + d.whereabouts()
 	case g == nil || g.Passed:

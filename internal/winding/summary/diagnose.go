@@ -50,6 +50,10 @@ func (d *derivation) diagnose(s *sheet) {
 	}
 	d.Warnings = append(d.Warnings, cautions(d.tallies, s.Details)...)
 	d.warnOfUncapped()
+	if d.Pairs == 0 {
+		d.warn("same_winding_only", "There are only same-winding pairs, on which one winding for every node scores 100%%. "+
+			"Quote this beside a score on pairs across sheets.")
+	}
 }
 
 // cautions are the warnings that follow from the tallies alone.
@@ -58,18 +62,13 @@ func cautions(t *tallies, details *Details) (warnings []result.Warning) {
 		warnings = append(warnings, result.Warning{Code: "confidence_backwards", Diagnosis: true,
 			Message: "Confidence runs backwards, so keeping the surest pairs keeps the worst. If conf is a cost, a residual or a distance, negate it."})
 	}
-	clusters := 0
-	for c := range t.counters {
-		if t.counters[c].Apart().Pairs+t.counters[c].ByDW[0].Pairs > 0 {
-			clusters++
-		}
-	}
-	message := fmt.Sprintf("The intervals resample only %d collections, so they are wide and themselves uncertain.", clusters)
+	clusters := t.behindHeadline()
+	message := fmt.Sprintf("The headline rests on only %d collections, so intervals are wide and themselves uncertain.", clusters)
 	if clusters == 1 {
-		message = "Only one collection has scorable pairs, so intervals over collections say next to nothing."
+		message = "The headline rests on only one collection, so intervals over collections say next to nothing."
 	}
 	if details.Facing != nil && len(t.names) < fewestToResample {
-		message += " Use that of the facing pairs, which resamples spatial blocks."
+		message += " Rely on the facing pairs (" + MetricFacing + "), whose interval resamples spatial blocks."
 	}
 	if t.unclustered {
 		warnings = append(warnings, result.Warning{Code: "no_intervals",

@@ -3,7 +3,6 @@ package summary
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -27,19 +26,6 @@ const (
 	overBlocks = " over spatial blocks"
 )
 
-// facingPairs yields each point with its nearest point on the next winding.
-func facingPairs(r *record.Record) iter.Seq[truth.Pair] {
-	return func(yield func(truth.Pair) bool) {
-		for c, collection := range r.Set.Collections {
-			for a := collection.From; a < collection.To; a++ {
-				if b := r.Tolerances.Facing[a]; b >= 0 && !yield(truth.Pair{A: int32(a), B: b, Collection: int32(c), DW: 1}) {
-					return
-				}
-			}
-		}
-	}
-}
-
 // hasFacing reports whether facing pairs say more than M1 does, and were all asked.
 func hasFacing(r *record.Record) bool {
 	return r.Matches != nil && r.Run.TruthKind != truth.Annotations
@@ -47,7 +33,7 @@ func hasFacing(r *record.Record) bool {
 
 func (d *derivation) addFacing(s *sheet) {
 	r := d.record
-	if !hasFacing(r) {
+	if d.facing == nil {
 		return
 	}
 	t := newTallies(r.Set, 0)
@@ -59,15 +45,14 @@ func (d *derivation) addFacing(s *sheet) {
 		cluster = func(pair truth.Pair) int { return block[pair.A] }
 	}
 	t.asked = make([]byDW, len(t.names))
-	answer := r.Answers()
-	for pair := range facingPairs(r) {
+	for pair := range r.FacingPairs() {
 		t.asked[cluster(pair)][1]++
-		if scored, scorable := answer(pair); scorable {
+		if scored, scorable := d.facing(pair); scorable {
 			t.counters[cluster(pair)].AddPair(1, scored.Pred, scored.Conf)
 		}
 	}
 	m := t.accuracy(result.Metric{Name: MetricFacing, Title: "Facing pairs agree", Main: true}, atDW(1))
-	if len(r.Set.Collections) < fewestToResample {
+	if d.blocks != nil {
 		m.Method += overBlocks
 	}
 	share := t.share(s.add(m), 1)
@@ -81,7 +66,7 @@ func (d *derivation) judgeByBlocks(s *sheet) {
 	}
 	ranking := tally.Rank(d.blocks.counters)
 	if m := measureAUROC("facing_auroc", "AUROC on facing pairs", ranking); m.Lo != nil && !ranking.Constant() {
-		s.Verdict, s.VerdictNote = judgeConfidence(*m.Value, interval(s.add(m)), true)
+		s.Verdict, s.VerdictNote = judgeConfidence(*m.Value, interval(s.add(m)), false)
 		s.VerdictNote = "On facing pairs, " + strings.Replace(s.VerdictNote, "Confidence", "confidence", 1)
 	}
 }
@@ -112,7 +97,7 @@ func spatialBlocks(r *record.Record) (blockOf []int, t *tallies) {
 		cut(points[len(points)/2:], cuts-1)
 	}
 	var points []int32
-	for pair := range facingPairs(r) {
+	for pair := range r.FacingPairs() {
 		points = append(points, pair.A)
 	}
 	cut(points, blockCuts)
@@ -138,7 +123,7 @@ func (d *derivation) addSameWinding(s *sheet) {
 		return
 	}
 	share := t.share(s.add(t.accuracy(result.Metric{Name: MetricSame, Title: "Same-winding pairs agree", Main: true}, atDW(0))), 0)
-	s.add(t.coverage(result.Metric{Name: "same_winding_coverage", Title: "Same-winding coverage", Main: true}, atDW(0), 0, 0))
+	s.add(t.coverage(result.Metric{Name: metricSameCoverage, Title: "Same-winding coverage", Main: true}, atDW(0), 0, 0))
 	s.SameWinding = &share
 }
 

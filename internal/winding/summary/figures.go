@@ -17,6 +17,8 @@ const (
 	MetricM4     = "M4_coverage"
 	MetricFacing = "facing_agreement"
 	MetricSame   = "same_winding"
+
+	metricSameCoverage = "same_winding_coverage"
 )
 
 const unitWindings = "windings"
@@ -49,6 +51,22 @@ func (t *tallies) sum(pick selection) (sum tally.Counts) {
 		sum.Add(pick(&t.counters[c]))
 	}
 	return sum
+}
+
+// behindHeadline counts the clusters behind the figure that a result leads with:
+// M1, or without one M2, or without either the same-winding pairs.
+func (t *tallies) behindHeadline() (clusters int) {
+	for _, pick := range []selection{atDW(1), apart, atDW(0)} {
+		for c := range t.counters {
+			if pick(&t.counters[c]).Pairs > 0 {
+				clusters++
+			}
+		}
+		if clusters > 0 {
+			break
+		}
+	}
+	return clusters
 }
 
 // askedAt counts a cluster's pairs in a range of differences.
@@ -184,7 +202,7 @@ func (s *sheet) addConfidence(t *tallies, ranking *tally.Ranking) {
 	if s.AUROC, s.AUROCInterval = auroc.Value, interval(auroc); auroc.Value != nil {
 		value = *s.add(auroc).Value
 	}
-	s.Verdict, s.VerdictNote = judgeConfidence(value, s.AUROCInterval, varies)
+	s.Verdict, s.VerdictNote = judgeConfidence(value, s.AUROCInterval, !varies && ranking.Pairs() > 0)
 	for _, percent := range coverages {
 		m, cut := t.top(ranking, percent)
 		m.Main = varies
@@ -205,7 +223,7 @@ func measureAUROC(name, title string, ranking *tally.Ranking) result.Metric {
 
 // top measures the accuracy of the most confident pairs, and returns the confidence at the cut.
 func (t *tallies) top(ranking *tally.Ranking, percent int) (result.Metric, float64) {
-	byCollection, cut := ranking.Top(float64(percent) / 100)
+	byCollection, cut := ranking.Top(percent)
 	m := result.Metric{
 		Name: "accuracy", By: result.Tags{"coverage": strconv.Itoa(percent)},
 		Title: fmt.Sprintf("Exact in surest %d%%", percent), Better: result.Higher,
@@ -213,13 +231,13 @@ func (t *tallies) top(ranking *tally.Ranking, percent int) (result.Metric, float
 	return t.measure(m, func(c int) stats.Tally { return byCollection[c] }), cut
 }
 
-func judgeConfidence(auroc float64, bounds *[2]float64, varies bool) (verdict, note string) {
+func judgeConfidence(auroc float64, bounds *[2]float64, constant bool) (verdict, note string) {
 	figure := fmt.Sprintf("AUROC %.3f", auroc)
 	if bounds != nil {
 		figure += fmt.Sprintf(", 95%% interval %.3f to %.3f", bounds[0], bounds[1])
 	}
 	switch {
-	case !varies:
+	case constant:
 		return Constant, "Confidence is the same for every pair, so it says nothing."
 	case math.IsNaN(auroc):
 		return Undefined, "Confidence cannot be judged without both right and wrong pairs."

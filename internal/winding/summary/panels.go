@@ -133,11 +133,8 @@ func marks(r *record.Record) (placed []mark) {
 		placed = append(placed, m)
 	}
 	if hasFacing(r) {
-		answer := r.Answers()
-		for pair := range facingPairs(r) {
-			if scored, scorable := answer(pair); scorable {
-				add(scored)
-			}
+		for pair := range r.ScoredFacing() {
+			add(pair)
 		}
 	}
 	// The ends of other mesh pairs lie at any angle, so their middle is nowhere in particular.

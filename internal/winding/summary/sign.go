@@ -129,17 +129,14 @@ func flippedSlabs(r *record.Record) (slabs [][2]float64) {
 		lo, hi float64
 	}
 	layers := make([]slab, count)
-	answer := r.Answers()
-	for pair := range facingPairs(r) {
-		if scored, scorable := answer(pair); scorable {
-			z := r.Set.Points[pair.A][2]
-			l := &layers[binOf(z, box.Min[2], box.Max[2], count)]
-			if l.ByDW[1].Pairs == 0 {
-				l.lo, l.hi, l.Detail = z, z, tally.WithReversed
-			}
-			l.lo, l.hi = min(l.lo, z), max(l.hi, z)
-			l.AddPair(1, scored.Pred, 1)
+	for pair := range r.ScoredFacing() {
+		z := r.Set.Points[pair.A][2]
+		l := &layers[binOf(z, box.Min[2], box.Max[2], count)]
+		if l.ByDW[1].Pairs == 0 {
+			l.lo, l.hi, l.Detail = z, z, tally.WithReversed
 		}
+		l.lo, l.hi = min(l.lo, z), max(l.hi, z)
+		l.AddPair(1, pair.Pred, 1)
 	}
 	// A slab's ends lie midway between layers, or as far out as the nodes go.
 	upright, inSlab, previous := false, false, math.NaN()

@@ -10,6 +10,7 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -17,6 +18,7 @@ import (
 	"assay/internal/format/text"
 	"assay/internal/result"
 	"assay/internal/winding/record"
+	"assay/internal/winding/truth"
 )
 
 const maxSummary = 256 * text.MB
@@ -180,6 +182,12 @@ func openForeign(path, prefix string, data []byte) (*result.Result, error) {
 	}
 	if stored.PlaneZ != nil {
 		s.Identity["matching"] = fmt.Sprintf("planar at z = %v", *stored.PlaneZ)
+	}
+	if stored.Stride != nil {
+		s.Identity["mesh stride"] = strconv.Itoa(*stored.Stride)
+	}
+	if stored.PitchUM != nil && stored.UMPerVoxel != nil {
+		s.Identity["pitch cap"] = truth.Caps{PitchUM: *stored.PitchUM, UMPerVoxel: *stored.UMPerVoxel}.String()
 	}
 	if stored.Median != nil {
 		s.Identity["median tolerance"] = fmt.Sprintf("%.6g voxels", *stored.Median)

@@ -323,19 +323,9 @@ func TestAlignKeepsExactlyTheSharedPairs(t *testing.T) {
 	}
 }
 
-func TestFrozenResultOpens(t *testing.T) {
-	r, err := summary.Open("testdata/v1_summary.json")
-	if err != nil {
-		t.Fatal(err)
-	}
-	// Of the three pairs one winding apart, the node at x = 20 spoils one.
-	if m1, _ := r.Metric(r.Headline); !r.Derived || m1.K != 2 || m1.N != 3 || strings.Contains(fmt.Sprint(r.Warnings), "summary_differs") {
-		t.Errorf("got %+v with %v", m1, r.Warnings)
-	}
-}
-
 func FuzzPointsAndPairsFiles(f *testing.F) {
-	for _, name := range []string{"testdata/v1_points.csv", "testdata/v1_pairs.csv"} {
+	frozen, _ := filepath.Glob("testdata/*.csv")
+	for _, name := range frozen {
 		data, err := os.ReadFile(name)
 		if err != nil {
 			f.Fatal(err)

@@ -28,6 +28,7 @@ type TableSummary struct {
 	// Collections is nil if the table does not number its points.
 	Collections *int `json:"n_collections"`
 	result.Summary
+	rows    *columns.Table
 	tallies *tallies
 }
 
@@ -60,15 +61,12 @@ func ParseTable(path string, data []byte) (*TableSummary, error) {
 	if err != nil {
 		return nil, err
 	}
-	t, err := tallyRows(path, rows)
-	if err != nil {
+	if err := checkRows(path, rows); err != nil {
 		return nil, err
 	}
-	sheet := newSheet(t)
-	sheet.addConfidence(t, tally.Rank(t.counters))
-	sheet.addBreakdowns(t)
-	score := t.score()
-	s := &TableSummary{Scorable: score.Scorable, Adjacent: score.Adjacent, Figures: sheet.Figures, M3Note: m3Note, tallies: t}
+	t := tallyRows(rows.Values)
+	sheet, score := sheetOfRows(t), t.score()
+	s := &TableSummary{Scorable: score.Scorable, Adjacent: score.Adjacent, Figures: sheet.Figures, M3Note: m3Note, rows: rows, tallies: t}
 	if !t.unclustered {
 		s.Collections = new(len(t.names))
 	}
@@ -87,12 +85,13 @@ func ParseTable(path string, data []byte) (*TableSummary, error) {
 		s.Warnings = append(s.Warnings, result.Warning{Code: "sign_flipped", Diagnosis: true,
 			Message: "The sign of the windings seems flipped everywhere: " + signs.evidence() + ". Negate the windings and score again."})
 	}
-	s.Warnings = append(s.Warnings, cautions(t, sheet.Details)...)
-	s.Warnings = append(s.Warnings, result.Warning{Code: pairsOnlyCode,
-		Message: "A pairs file may be a sample, and says nothing of coverage or the density gate; see its summary before quoting these figures."})
 	if score.Scorable == 0 {
 		s.NotScorable = "The table has no pairs."
+	} else {
+		s.Warnings = append(s.Warnings, cautions(t, sheet.Details)...)
 	}
+	s.Warnings = append(s.Warnings, result.Warning{Code: pairsOnlyCode,
+		Message: "A pairs file may be a sample, and says nothing of coverage or the density gate; see its summary before quoting these figures."})
 	conclude(&s.Summary, sheet.Details)
 	return s, nil
 }
@@ -101,27 +100,39 @@ const pairsOnlyCode = "pairs_only"
 
 // Result returns the summary in the form that every bench shares.
 func (s *TableSummary) Result(path string) *result.Result {
-	r := &result.Result{Summary: s.Summary, Path: path, Derived: true}
-	r.Align = func(*result.Result) (_, _ *result.Result, _ error) { return nil, nil, needsPoints(path) }
+	r := &result.Result{Summary: s.Summary, Path: path, Derived: true, Source: s}
+	r.Align = func(other *result.Result) (mine, theirs *result.Result, err error) { return alignTables(r, other) }
 	if s.NotScorable == "" {
 		r.Panels = func() []result.Panel { return tallyPanels(s.tallies) }
 	}
 	return r
 }
 
-func tallyRows(path string, rows *columns.Table) (*tallies, error) {
+func sheetOfRows(t *tallies) *sheet {
+	s := newSheet(t)
+	s.addConfidence(t, tally.Rank(t.counters))
+	s.addBreakdowns(t)
+	return s
+}
+
+func checkRows(path string, rows *columns.Table) error {
 	v := rows.Values
 	for row, line := range rows.Lines {
 		place := text.Place{File: path, Line: int(line)}
 		for c, values := range v {
 			if values != nil && !(math.Abs(values[row]) <= math.MaxFloat64) {
-				return nil, place.Errorf("%s is missing or not finite; remove the row", pairColumns[c].Names[0])
+				return place.Errorf("%s is missing or not finite; remove the row", pairColumns[c].Names[0])
 			}
 		}
 		if dw := v[columnTrue][row]; dw != math.Trunc(dw) || dw < 1 || dw > tally.MaxDW {
-			return nil, place.Errorf("dw_true is %v, but must be a whole number from 1 to %d", dw, tally.MaxDW)
+			return place.Errorf("dw_true is %v, but must be a whole number from 1 to %d", dw, tally.MaxDW)
 		}
 	}
+	return nil
+}
+
+// tallyRows counts the values of pairColumns by collection.
+func tallyRows(v [][]float64) *tallies {
 	t := &tallies{names: []string{"all"}, unclustered: v[columnA] == nil || v[columnB] == nil}
 	var spans [][2]float64
 	if !t.unclustered {
@@ -131,14 +142,14 @@ func tallyRows(path string, rows *columns.Table) (*tallies, error) {
 		}
 	}
 	t.counters = slices.Repeat([]tally.Counter{{Detail: tally.WithConfidence | tally.WithReversed | tally.WithResiduals}}, len(t.names))
-	for row := range rows.Lines {
+	for row := range v[columnTrue] {
 		c, conf := sort.Search(len(spans), func(i int) bool { return spans[i][1] >= v[columnA][row] }), 1.0
 		if v[columnConf] != nil {
 			conf = v[columnConf][row]
 		}
 		t.counters[c].AddPair(int(v[columnTrue][row]), v[columnPredicted][row], conf)
 	}
-	return t, nil
+	return t
 }
 
 // joinSpans finds the collections as the ranges of point numbers that pairs tie

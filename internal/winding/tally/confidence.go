@@ -137,14 +137,15 @@ func (r *Ranking) sum(from, to int) []stats.Tally {
 	return tallies
 }
 
-// Top returns each collection's hits and pairs among the most confident share
-// of all pairs, and the confidence at the cut. Pairs tied there count in part.
-func (r *Ranking) Top(share float64) (byCollection []stats.Tally, cut float64) {
+// Top returns each collection's hits and pairs among the most confident
+// percent, from 1 to 100, and the confidence at the cut. Pairs tied there count in part.
+func (r *Ranking) Top(percent int) (byCollection []stats.Tally, cut float64) {
 	if r.Pairs() == 0 {
 		return make([]stats.Tally, r.collections), math.NaN()
 	}
-	wanted := share * float64(r.Pairs())
-	cut = r.at(min(max(int64(float64(r.Pairs())-wanted), 0), r.Pairs()-1))
+	// Whole numbers, because a rounding error would bring in a sliver of the next pair.
+	wanted := float64(r.Pairs()*int64(percent)) / 100
+	cut = r.at(r.Pairs() * int64(100-percent) / 100)
 	from, to := r.first(cut), r.first(math.Nextafter(cut, math.Inf(1)))
 	part := (wanted - float64(r.Pairs()-r.upTo[to])) / float64(r.upTo[to]-r.upTo[from])
 	byCollection = r.sum(to, len(r.credits))

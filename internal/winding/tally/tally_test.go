@@ -1,13 +1,17 @@
 package tally
 
 import (
+	"cmp"
 	"flag"
 	"math"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"assay/internal/stats"
 )
 
 func TestMain(m *testing.M) {
@@ -84,6 +88,15 @@ func TestCountsMatchBruteForce(t *testing.T) {
 			}
 		}
 		for c := range counters {
+			var apart Counts
+			for _, w := range want[c][1:] {
+				apart.Pairs, apart.Hits, apart.Reversed = apart.Pairs+w.Pairs, apart.Hits+w.Hits, apart.Reversed+w.Reversed
+				apart.Error, apart.Residuals[0] = apart.Error+w.Error, apart.Residuals[0]+w.Residuals[0]
+			}
+			if got := counters[c].Apart(); got.Pairs != apart.Pairs || got.Hits != apart.Hits || got.Reversed != apart.Reversed ||
+				!near(got.Error, apart.Error) || got.Residuals[0] != apart.Residuals[0] {
+				t.Fatalf("collection %d: the sum is %+v, want %+v", c, got, apart)
+			}
 			for dw, got := range counters[c].ByDW {
 				if near(got.Error, want[c][dw].Error) {
 					got.Error = want[c][dw].Error
@@ -132,8 +145,14 @@ func TestConfidenceMatchesBruteForce(t *testing.T) {
 			t.Fatalf("AUROC %v, leaving out %v; want %v and %v", got, without, want, wantWithout)
 		}
 		checkBins(t, ranking.Bins(), pairs)
-		for _, share := range []float64{1, 0.9, 0.5, 0.01} {
-			checkTop(t, ranking, share, pairs)
+		for _, percent := range []int{100, 90, 50, 1} {
+			checkTop(t, ranking, percent, pairs)
+		}
+		for _, precision := range []float64{0.1, 0.25, 1} {
+			checkCut(t, ranking, precision, pairs)
+		}
+		if want := len(pairs) == 0 || pairs[0].conf == pairs[len(pairs)-1].conf; ranking.Constant() != want {
+			t.Fatalf("constant is %v, want %v", !want, want)
 		}
 	})
 }
@@ -183,7 +202,8 @@ func checkBins(t *rapid.T, bins []Bin, pairs []listed) {
 	}
 }
 
-func checkTop(t *rapid.T, ranking *Ranking, share float64, pairs []listed) {
+func checkTop(t *rapid.T, ranking *Ranking, percent int, pairs []listed) {
+	share := float64(percent) / 100
 	tiedPairs, tiedHits := map[float64]float64{}, map[float64]float64{}
 	for _, p := range pairs {
 		if tiedPairs[p.conf]++; p.hit() {
@@ -196,12 +216,40 @@ func checkTop(t *rapid.T, ranking *Ranking, share float64, pairs []listed) {
 		want += min(room, 1) * tiedHits[p.conf] / tiedPairs[p.conf]
 		room = max(room-1, 0)
 	}
-	tallies, _ := ranking.Top(share)
+	tallies, _ := ranking.Top(percent)
 	for _, tally := range tallies {
 		got, taken = got+tally.K, taken+tally.N
 	}
 	if !near(got, want) || !near(taken, share*float64(len(pairs))) {
 		t.Fatalf("the top %v has %v hits in %v pairs of %d, want %v hits", share, got, taken, len(pairs), want)
+	}
+}
+
+// checkCut tries every confidence as the cut, from the highest down.
+func checkCut(t *rapid.T, ranking *Ranking, precision float64, pairs []listed) {
+	type cut struct{ conf, hits, pairs float64 }
+	var kept, precise, best cut
+	for i, p := range slices.Backward(pairs) {
+		if kept.conf, kept.pairs = p.conf, kept.pairs+1; p.hit() {
+			kept.hits++
+		}
+		if i > 0 && pairs[i-1].conf == p.conf {
+			continue
+		}
+		if kept.hits/kept.pairs >= precision {
+			precise = kept
+		}
+		if kept.hits*best.pairs >= best.hits*kept.pairs {
+			best = kept
+		}
+	}
+	conf, tallies, reached := ranking.Cut(precision)
+	got, want := cut{conf: conf}, cmp.Or(precise, best)
+	for _, tally := range tallies {
+		got.hits, got.pairs = got.hits+tally.K, got.pairs+tally.N
+	}
+	if got != want || reached != (precise.pairs > 0) {
+		t.Fatalf("the cut for %v is %+v (reached: %v), want %+v", precision, got, reached, want)
 	}
 }
 
@@ -211,5 +259,101 @@ func TestPerfectWindingsHaveNoErrorAtAnyOffset(t *testing.T) {
 	c.AddBlock(2, level(1e12+0.25), level(1e12+2.25))
 	if want := (Counts{Pairs: 25e8, Hits: 25e8}); c.ByDW[2] != want {
 		t.Errorf("got %+v, want %+v", c.ByDW[2], want)
+	}
+}
+
+func TestSameWindingPairsStayOutOfConfidence(t *testing.T) {
+	c := Counter{Detail: WithConfidence}
+	side := func(windings ...float64) *Side {
+		return c.NewSide(len(windings), func(i int) (float64, float64) { return windings[i], float64(i) })
+	}
+	c.AddBlock(0, side(0, 1), side(0.5, 1.75))
+	c.AddPair(0, -0.5, 1)
+	c.Close()
+	// The differences are 0.5, 1.75, -0.5, 0.75 and -0.5. No detail but confidence was asked for.
+	if want := (Counts{Pairs: 5, Hits: 3, Error: 4}); c.ByDW[0] != want || c.Apart() != (Counts{}) || Rank([]Counter{c}).Pairs() != 0 {
+		t.Errorf("got %+v and %d ranked, want %+v and none", c.ByDW[0], Rank([]Counter{c}).Pairs(), want)
+	}
+}
+
+// oneEach ranks pairs that are each a hit in a collection of its own.
+func oneEach(confs ...float64) *Ranking {
+	counters := make([]Counter, len(confs))
+	for i, conf := range confs {
+		counters[i].Detail = WithConfidence
+		counters[i].AddPair(1, 1, conf)
+	}
+	return Rank(counters)
+}
+
+func upTo(n int) (values []float64) {
+	for i := range n {
+		values = append(values, float64(i))
+	}
+	return values
+}
+
+func TestTopTakesNoSliverOfTheNextPair(t *testing.T) {
+	for n := 10; n <= 300; n += 10 {
+		ranking := oneEach(upTo(n)...)
+		for percent := 10; percent <= 100; percent += 10 {
+			tallies, cut := ranking.Top(percent)
+			first := slices.IndexFunc(tallies, func(t stats.Tally) bool { return t.N > 0 })
+			if want := n - n/10*(percent/10); first != want || cut != float64(want) || tallies[first].N != 1 {
+				t.Fatalf("the top %d%% of %d begins with %v of pair %d, at %v; want all of pair %d", percent, n, tallies[first].N, first, cut, want)
+			}
+		}
+	}
+	if tallies, cut := Rank(make([]Counter, 2)).Top(50); len(tallies) != 2 || !math.IsNaN(cut) {
+		t.Errorf("no pairs: got %v, cut at %v", tallies, cut)
+	}
+}
+
+func TestTenPairsAreTheFewestToBin(t *testing.T) {
+	if nine, ten := oneEach(upTo(9)...).Bins(), oneEach(upTo(10)...).Bins(); nine != nil || len(ten) != 10 || ten[3].ByCollection[3].K != 1 {
+		t.Errorf("nine pairs give %v, and ten %v", nine, ten)
+	}
+}
+
+// The values are np.quantile([0.1, 0.7, 2.3], q).
+func TestQuantilesAreNumPysToTheLastBit(t *testing.T) {
+	ranking := oneEach(2.3, 0.1, 0.7)
+	for q, want := range map[float64]float64{0: 0.1, 0.1: 0.22, 0.25: 0.39999999999999997, 0.4: 0.58, 0.75: 1.5, 0.9: 1.98, 1: 2.3} {
+		if got := ranking.quantile(q); got != want {
+			t.Errorf("at %v: got %v, want %v", q, got, want)
+		}
+	}
+}
+
+func TestRankingGrowsWithConfidencesNotPairs(t *testing.T) {
+	c := Counter{Detail: WithConfidence}
+	for i := range 1000 {
+		c.AddPair(1, 1, float64(i/100%2))
+	}
+	if ranking := Rank([]Counter{c}); len(c.credits) != 10 || len(ranking.credits) != 2 || ranking.Pairs() != 1000 {
+		t.Errorf("%d credits were counted and %d ranked, want 10 and 2", len(c.credits), len(ranking.credits))
+	}
+}
+
+func TestAscendingIsAStableSort(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	neighbours := func(span int) func() float64 {
+		return func() float64 { return math.Float64frombits(math.Float64bits(3.3) + uint64(random.IntN(span))) }
+	}
+	zeros := func() float64 { return []float64{0, math.Copysign(0, -1), -1, 1}[random.IntN(4)] }
+	for _, c := range []struct {
+		n    int
+		draw func() float64
+	}{{0, zeros}, {30, zeros}, {500, zeros}, {3000, neighbours(256)}, {3000, neighbours(257)}, {3000, neighbours(1)}, {200_000, random.NormFloat64}} {
+		values := make([]float64, c.n)
+		for i := range values {
+			values[i] = c.draw()
+		}
+		order := ascending(c.n, func(i int) float64 { return values[i] })
+		for i := 1; i < c.n; i++ {
+			if a, b := order[i-1].index, order[i].index; values[a] > values[b] || values[a] == values[b] && a >= b {
+				t.Fatalf("of %d: value %d, %v, comes before value %d, %v", c.n, a, values[a], b, values[b])
+			}
+		}
 	}
 }
