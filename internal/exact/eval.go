@@ -86,7 +86,7 @@ func regroup(source string, tokens []token) string {
 			_, decimals, _ := strings.Cut(t.text, ".")
 			b.WriteString(source[at:t.start] + Group(t.value.FloatString(len(decimals))))
 			at = t.start + len(t.text)
-		case t.kind == separator && !strings.HasPrefix(source[t.start+1:], " "):
+		case t.kind == separator:
 			b.WriteString(source[at:t.start+1] + " ")
 			at = t.start + 1
 		}

@@ -33,6 +33,7 @@ func TestNotations(t *testing.T) {
 		"+5 - 2": "3", "2 sqrt(9)": "6", "3 cubed": "27", "2⁻²": "1/4", "1⁹⁹⁹⁹": "1", "0!": "1", "x = 5 = 6": "5", "9,999 + 1,000": "10999",
 		"17% -5": "-4.83", "(17) mod 5": "2", "3² mod 5": "4", "3! mod 4": "2", "1 + mod(17, 5)": "3", "7//-2": "-4",
 		"max(1,000; 2)": "1000", "max(max(1,2),3)+1,000": "1003", `\frac{1,000}{4}`: "250", "abs(1,000)": "1000", "(1,000)": "1000",
+		"max(min(1, 2)+1,100)": "100", "max(1,100) + max(1, 2)": "102", "max((1)+1,000, 5)": "1001", "(-1)¹²³⁴⁵⁶⁷⁸⁹⁰¹²³⁴⁵⁶⁷⁸⁹⁰¹": "-1",
 		"0^(1/2)": "0", "(-1)^(1/3)": "-1", "1^(1/10^99)": "1", "(1/8)^(-2/3)": "4", "1024^(1/10)": "2", "(10^60)^(1/3)": "100000000000000000000",
 
 		"23 weeks to seconds": "13910400", "seconds in 23 weeks": "13910400", "How many seconds are there in 23 weeks?": "13910400",
@@ -56,7 +57,7 @@ func TestRefusals(t *testing.T) {
 		"max(921,109,689,413)": "ambiguous", "max(1)": "arguments", "floor 2": "brackets",
 		strings.Repeat("(", 500) + "1": "nested", strings.Repeat("-", 500) + "1": "nested", strings.Repeat("1+", 5000) + "1": "too long",
 		"(1 2)": `unexpected "2"`, "1 + )": "where a number should be", "1)": `unexpected ")"`, "max(1, 2": "not closed", "max(1, )": "where a number", "abs(1, 2)": "arguments",
-		"(-1)!": "not negative", "2.5!": "whole number", "round(1, 0.5)": "small whole", "1,0000": "unexpected", "5.e": `"."`, "3^(1/2)": "no exact", "(4/3)^(1/2)": "no exact", "(-1)^(1/2)": "no exact",
+		"%5": "where a number", "1 + .(": `"."`, "1 + .=": "ends", "2¹⁰⁰⁰⁰": "too large", "(-1)!": "not negative", "2.5!": "whole number", "round(1, 0.5)": "small whole", "1,0000": "unexpected", "5.e": `"."`, "3^(1/2)": "no exact", "(4/3)^(1/2)": "no exact", "(-1)^(1/2)": "no exact",
 		"1 m to furlongs/fortnight": "a speed", "1 kg/s to m": "another kind", "1 m/cubit to m": "not a known unit", "1/0 m to km": "zero", "2^9999 km to nm": "too large",
 		"3 kg to metres": "a mass", "1 acre to feet": "an area", "1 year to days": "no fixed number", "2 tons to kg": "ambiguous", "3 cubits to m": "not a known unit",
 	} {

@@ -198,16 +198,17 @@ func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
 var superscriptDigits = map[rune]int{'⁰': 0, '¹': 1, '²': 2, '³': 3, '⁴': 4, '⁵': 5, '⁶': 6, '⁷': 7, '⁸': 8, '⁹': 9}
 
-// superscript reads a raised whole number of up to four digits. Its length is 0 if there is none.
+// superscript reads a raised whole number. Its length is 0 if there is none. Of one
+// too long for any power but of 0 and ±1, only the last digit is kept true.
 func superscript(s string) (n, length int) {
 	rest, negative := strings.CutPrefix(s, "⁻")
-	for n < 1000 {
+	for {
 		r, size := utf8.DecodeRuneInString(rest)
 		digit, ok := superscriptDigits[r]
 		if !ok {
 			break
 		}
-		n, rest = n*10+digit, rest[size:]
+		n, rest = min(n, 1e8)*10+digit, rest[size:]
 		length = len(s) - len(rest)
 	}
 	if negative {

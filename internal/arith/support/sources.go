@@ -117,7 +117,7 @@ func (s *Sources) roundsTo(n exact.Number, downward, upward bool) bool {
 			return true
 		}
 		dropped := n.Exponent - int(src.exponent)
-		if dropped <= 0 || dropped > len(src.digits) {
+		if dropped < 0 || dropped > len(src.digits) {
 			return false
 		}
 		kept, rest := src.digits[:len(src.digits)-dropped], src.digits[len(src.digits)-dropped:]

@@ -31,10 +31,10 @@ func (s *Sources) Unsupported(text string) (unsupported []exact.Number, long int
 
 // isLong counts digits as written out in full, so that 14 million is long, and 29.000 and 0.0001 are not.
 func isLong(n exact.Number) bool {
-	digits := len(n.Digits) + max(0, n.Exponent)
+	digits := len(n.Digits)
 	switch {
 	case n.Trimmed().Exponent >= 0:
-		digits = len(n.Digits) + n.Exponent
+		digits += n.Exponent
 	case len(n.Digits) <= -n.Exponent:
 		digits++
 	}
