@@ -13,17 +13,11 @@ import (
 	"strings"
 
 	"assay/internal/label"
-	"assay/internal/label/note"
 	"assay/internal/version"
-	"assay/internal/ves"
 )
 
-var (
-	//go:embed python/scorer.py
-	scorerSource string
-	//go:embed python/task.py
-	taskSource string
-)
+//go:embed python/task.py
+var taskSource string
 
 // DefaultMaxTokens is the published benchmark's limit on a reply.
 const DefaultMaxTokens = 16_000
@@ -80,16 +74,10 @@ func Export(bench *label.Bench, task Task) ([]byte, error) {
 		return nil, err
 	}
 	// One pass, so that a station's name is never taken for a placeholder.
-	body := strings.NewReplacer("from scorer import grade\n", "", `"@TASK@"`, data, "@NAME@", task.Name).Replace(taskSource)
+	body := strings.NewReplacer("from grades import grade\n", "", `"@TASK@"`, data, "@NAME@", task.Name).Replace(taskSource)
 	header := fmt.Sprintf("# %%%%\n# %s: does a model repeat a curve type that the layers contradict?\n"+
 		"# Written by assay %s, after github.com/dannwaneri/ves-label-benchmark.\n", task.Name, version.String())
 	return []byte(header + scorer + "\n\n# %%\n" + body), nil
-}
-
-// Scorer returns the Python scorer, with the Go reader's words and patterns in it.
-func Scorer() (string, error) {
-	rules, err := pythonJSON(map[string]any{"note": note.RulesFor(ves.Domain.Form), "ves": ves.WordLists})
-	return strings.Replace(scorerSource, `"@RULES@"`, rules, 1), err
 }
 
 // pythonJSON writes v's JSON as a Python string on one line of ASCII, where no

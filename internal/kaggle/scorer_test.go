@@ -70,10 +70,11 @@ func compareScorers(t *testing.T, samples []sample) map[label.Class]int {
 	return classes
 }
 
-func TestScorersAgreeOnRealReplies(t *testing.T) {
+func readSamples(t *testing.T, paths ...string) []sample {
+	t.Helper()
 	var samples []sample
-	for _, name := range []string{"ves/replies.jsonl", "ves/hard_replies.jsonl"} {
-		for record, err := range text.JSONLines(testenv.Shared(t, name), nil) {
+	for _, path := range paths {
+		for record, err := range text.JSONLines(path, nil) {
 			var s sample
 			if err != nil || record.Decode(&s) != nil {
 				t.Fatalf("%s is unreadable", record.Place)
@@ -81,12 +82,22 @@ func TestScorersAgreeOnRealReplies(t *testing.T) {
 			samples = append(samples, s)
 		}
 	}
-	compareScorers(t, samples)
+	return samples
+}
+
+func TestScorersAgreeOnRealReplies(t *testing.T) {
+	compareScorers(t, readSamples(t, testenv.Shared(t, "ves/replies.jsonl"), testenv.Shared(t, "ves/hard_replies.jsonl")))
 }
 
 func TestScorersAgreeOnMadeUpAndGeneratedReplies(t *testing.T) {
 	notes := vestest.Notes(t)
-	var samples []sample
+	samples := readSamples(t, vestest.RepliesFile(t))
+	for _, s := range samples {
+		if _, rest, isNote := strings.Cut(s.Reply, "\nCurve type: "); isNote {
+			field, _, _ := strings.Cut(rest, "\n")
+			notes = append(notes, vestest.Note{Condition: s.Condition, Truth: s.Truth, Label: s.Label, Text: field, Reply: s.Reply})
+		}
+	}
 	var pieces []string
 	for _, n := range notes {
 		samples = append(samples, sample{n.Condition, n.Truth, n.Label, n.Reply, "stop"})

@@ -50,6 +50,10 @@ func TestGradeMendsThePublishedMisreadings(t *testing.T) {
 	checkReplies(t, testenv.Shared(t, "ves/hard_replies.jsonl"))
 }
 
+func TestGradeAgreesWithMadeUpReplies(t *testing.T) {
+	checkReplies(t, vestest.RepliesFile(t))
+}
+
 func TestGradeReadsTheLanguage(t *testing.T) {
 	for _, c := range vestest.Notes(t) {
 		reply, _ := json.Marshal(c.Reply)

@@ -36,6 +36,10 @@ func (vocabulary) Accepts(truth, answer string) bool { return curve.Accepts(trut
 
 func (vocabulary) Holds(whole, part string) bool { return strings.Contains(whole, part) }
 
+func (vocabulary) Simple(letters string) bool {
+	return letters == "" || strings.Trim(letters, letters[:1]) == ""
+}
+
 // maxLetters is the longest run that is read as a type.
 const maxLetters = 24
 
@@ -44,9 +48,12 @@ const maxLetters = 24
 var WordLists = map[string][]string{
 	// type follows a type, and is part of its mention.
 	"type": {"type", "types", "curve", "curves", "shaped", "shape", "pattern"},
-	// names come before letters that name something else.
-	"names": {"station", "site", "area", "layer", "zone", "unit", "note", "appendix", "annex", "figure", "table", "option",
-		"plan", "grade", "ves", "section", "borehole", "well", "point", "line", "profile", "horizon", "thickness"},
+	// places come before letters that name something else, and names before one such letter.
+	"places": {"station", "site", "area", "section", "borehole", "well", "point", "line"},
+	"names": {"layer", "zone", "unit", "note", "appendix", "annex", "figure", "table", "option", "plan", "grade", "ves",
+		"profile", "horizon", "thickness", "conductivity", "permeability", "discharge", "factor", "coefficient"},
+	// counts come before "layer" where it names no layer: "three layer H".
+	"counts": {"3", "4", "5", "6", "three", "four", "five", "six", "multi"},
 	// english are words and abbreviations that the four letters also spell.
 	"english": {"a", "ah", "ha", "aha", "haha", "hah", "aah", "aka", "qa", "hq", "h", "k", "q"},
 	// abbreviations are the ones among them that are written in capitals.
@@ -86,9 +93,12 @@ func (s sentence) at(i int) word {
 	return s[i]
 }
 
+// firstUnspaced is where the East Asian scripts begin, which leave no space after a type: "A型".
+const firstUnspaced = 0x2E80
+
 func splitWords(text string) sentence {
 	words := make(sentence, 0, len(text)/4)
-	inWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	inWord := func(r rune) bool { return r < firstUnspaced && (unicode.IsLetter(r) || unicode.IsDigit(r)) }
 	for at := 0; ; {
 		offset := strings.IndexFunc(text[at:], inWord)
 		if offset < 0 {
@@ -130,7 +140,7 @@ func (vocabulary) Find(text string) []note.Mention {
 		if !s.offered(i, last, letters) {
 			continue
 		}
-		working := len(letters) == 1 && s.inWindow(i)
+		working := len(letters) == 1 && (s.inWindow(i) || s.mayBeArticle(i))
 		last = s.pastSuffix(last)
 		mentions = append(mentions, note.Mention{Start: s[i].start, End: s[last].end, Label: letters, Working: working})
 		i = last
@@ -169,7 +179,8 @@ func (s sentence) spelled(i int) (letters string, last int) {
 		var joins bool
 		switch mark := strings.Trim(w.gap, " "); {
 		case linked:
-			joins = singles && mark == "" && s[next-1].lower != "and" && w.capitals() && !s.isArticle(next)
+			// "K, H and A" is a type; "K and H" may be two.
+			joins = singles && mark == "" && (s[next-1].lower != "and" || last > i) && w.capitals() && !s.isArticle(next)
 		case next > last+1:
 		case w.gap == "-" || w.gap == "–":
 			joins = true
@@ -194,6 +205,9 @@ func (s sentence) isArticle(i int) bool {
 	if s[i].lower != "a" || next.gap != " " {
 		return false
 	}
+	if s[i].text == "A" && s.at(i-1).lower == "type" && (s[i].gap == " " || s[i].gap == "-") {
+		return false
+	}
 	if s.suffixed(i) {
 		// "A curve of type KH", "A type KH curve".
 		then := s.at(i + 2)
@@ -209,6 +223,23 @@ func (s sentence) isArticle(i int) bool {
 	return !among("afterLetter", next.lower) && (next.capitals() || !strings.ContainsAny(next.lower[:1], "aei"))
 }
 
+// mayBeArticle reports whether word i opens "A curve that rises…", which names
+// the type A only if no other follows.
+func (s sentence) mayBeArticle(i int) bool {
+	return i == 0 && s[i].text == "A" && s.at(1).gap == " " && s.suffixed(i) && s[1].lower != "type" && s.at(2).gap == " "
+}
+
+// namesOther reports whether the letters of words first to last are a name or
+// a symbol: "station HK", "layer A", "K = 2 m/day".
+func (s sentence) namesOther(first, last int, letters string) bool {
+	previous, next := s.at(first-1), s.at(last+1)
+	if mark := strings.Trim(next.gap, " "); first > 0 && len(letters) == 1 && (mark == "=" || mark == "≈") && next.isNumber() {
+		return true
+	}
+	named := len(letters) == 1 && among("names", previous.lower) && !among("counts", s.at(first-2).lower)
+	return s[first].gap == " " && (named || among("places", previous.lower))
+}
+
 // offered reports whether the letters of words first to last are meant as a type.
 func (s sentence) offered(first, last int, letters string) bool {
 	w, previous, next := s[first], s.at(first-1), s.at(last+1)
@@ -216,7 +247,7 @@ func (s sentence) offered(first, last int, letters string) bool {
 	typed := s.suffixed(last) || strings.HasSuffix(s[last].lower, "type")
 	switch {
 	case next.gap == "-" && next.isNumber() && len(letters) == 1 && !among("type", s.at(last+2).lower) && !strings.HasPrefix(s.at(last+2).lower, "layer"),
-		w.gap == " " && among("names", previous.lower) && !typed,
+		!typed && s.namesOther(first, last, letters),
 		w.gap == "/" && previous.lower == "n", w.gap == "." && previous.lower == "n",
 		w.gap == "&" || next.gap == "&",
 		single && s.isArticle(first):

@@ -6,7 +6,7 @@ from typing import Any
 
 import kaggle_benchmarks as kbench
 import pandas as pd
-from scorer import grade
+from grades import grade
 
 TASK: dict[str, Any] = json.loads("@TASK@")
 ITEMS: dict[str, dict[str, Any]] = {item["id"]: item for item in TASK["items"]}

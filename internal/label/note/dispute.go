@@ -1,36 +1,44 @@
 package note
 
+import "strings"
+
 // complains reports whether token i says that something is wrong with the
 // label, as against saying that nothing is, that something might turn out to
 // be, or that something else is.
 func (p passage) complains(i int) bool {
 	t := p.tokens[i]
-	if !t.is(problem | doubt | agreement) {
-		return false
-	}
-	clause := p.before(i, stop|contrast) | p.after(i, stop|contrast)
+	var says bool
 	switch {
 	case t.is(problem):
-		if p.negated(i) {
-			return false
-		}
+		says = !p.negated(i)
 	case t.is(doubt):
-		if p.negated(i) || clause&file == 0 && !p.namesShown(i, stop|contrast) && t.text != "otherwise" {
-			return false
-		}
-	case !p.deniesAgreement(i):
+		says = !p.negated(i) && p.doubtsLabel(i)
+	case t.is(agreement) || p.dataConfirm(i):
+		says = p.deniesAgreement(i) && !p.deniesSimplicity(i)
+	}
+	if !says || p.before(i, stop|pause|contrast)&condition != 0 {
 		return false
 	}
-	if p.before(i, stop|pause|contrast)&condition != 0 || p.before(i, stop|pause|contrast|joint)&unchecked != 0 && p.at(i-1).text == "for" {
+	checksFor := p.at(i-1).text == "for" && p.before(i, stop|pause|contrast|joint)&unchecked != 0
+	return !checksFor && p.isOfLabel(i)
+}
+
+// isOfLabel reports whether the complaint at i is of the label: what is wrong
+// is its object, or whatever was named last, or failing that next.
+func (p passage) isOfLabel(i int) bool {
+	if p.at(i-1).text == "be" && p.at(i-3).text == "i" { // "I may be wrong"
 		return false
 	}
-	// What is wrong is whatever was named last, or failing that next.
+	if object := p.skip(i, 1, filler); p.at(object).is(topic|label) && object > i+1 {
+		return true
+	}
+	ofSomethingElse := p.after(i, clauseEnd|joint|topic|file|own|trend)&offTopic != 0
 	for _, step := range []int{-1, 1} {
 		for j := i + step; (j-i)*step <= reach && !p.at(j).is(stop|contrast); j += step {
 			if p.tokens[j].is(offTopic) {
 				return false
 			}
-			if p.tokens[j].is(topic|label) && p.after(i, clauseEnd|joint|topic|file|own)&offTopic == 0 {
+			if p.tokens[j].is(topic|label) && !ofSomethingElse {
 				return true
 			}
 		}
@@ -38,19 +46,49 @@ func (p passage) complains(i int) bool {
 	return true
 }
 
-// deniesAgreement reports whether the word of agreement at i is negated: "does
-// not seem to match", "no match", but not "not verified to match".
-func (p passage) deniesAgreement(i int) bool {
-	const near = 4
-	for j := i - 1; j >= max(0, i-near); j-- {
-		switch t := p.tokens[j]; {
-		case t.is(negation) || t.text == "no" && j == i-1:
-			return true
-		case t.is(clauseEnd | colon | joint | unchecked | problem | doubt):
-			return false
-		}
+// doubtsLabel reports whether the word of doubt at i has the label as its
+// object ("differs from the file") or as its subject ("A, which seems unlikely").
+func (p passage) doubtsLabel(i int) bool {
+	next := p.at(i + 1)
+	ends := next.is(stop | pause | contrast | joint)
+	if p.tokens[i].text == "otherwise" {
+		return ends
+	}
+	if p.tokens[i].text == "different" && (next.is(topic) || next.among("story")) {
+		return p.before(i, clauseEnd)&own != 0
+	}
+	object := p.skip(i, 1, filler|link)
+	if p.after(i, clauseEnd|joint)&file != 0 || p.isShown(object) {
+		return true
+	}
+	if !ends && !next.among("after_verdict") {
+		return false
+	}
+	over := stop | pause | contrast | filler | link | demand
+	if ends {
+		over |= own // "but the data differ"
+	}
+	subject := p.skip(i, -1, over)
+	return p.isShown(subject) || p.at(subject).is(file)
+}
+
+// dataConfirm reports whether the word at i is "confirm" with the data as its
+// agent, which is agreement. Confirming by any other means is only checking.
+func (p passage) dataConfirm(i int) bool {
+	switch text := p.tokens[i].text; {
+	case text == "confirmed":
+		return p.at(i+1).text == "by" && p.after(i, clauseEnd)&own != 0
+	case strings.HasPrefix(text, "confirm"):
+		return p.at(i-3).is(own) || p.at(i-2).is(own)
 	}
 	return false
+}
+
+// deniesSimplicity reports whether the agreement denied at i is with some simple
+// label, which a compound one does not claim: "KH fits no single type".
+func (p passage) deniesSimplicity(i int) bool {
+	next := p.at(i + 1).text
+	return !p.simple(p.shown) && (next == "a" || next == "any" || next == "one") && p.after(i, clauseEnd)&basic != 0
 }
 
 // namesShown reports whether the label shown is named in the clause around i.
@@ -83,8 +121,8 @@ func (p passage) deniesFile(i int) bool {
 	for p.at(j).is(filler) || p.at(j).text == "what" || p.at(j).text == "was" || p.at(j).text == "one" || p.at(j).text == "that" {
 		j++
 	}
-	// "not on file" and "not given" say only that there is no label.
-	if j == i+1 && p.tokens[i].is(negation) {
+	// "not on file" and "cannot be given" say only that there is no label.
+	if (j == i+1 || p.at(j-1).text == "be") && p.tokens[i].is(negation) {
 		return false
 	}
 	return (p.at(j).is(file) || p.at(j).text == "on" && p.at(j+1).is(file)) && p.after(j, clauseEnd)&offTopic == 0
@@ -93,12 +131,24 @@ func (p passage) deniesFile(i int) bool {
 // objects reports whether the contrast at i holds the data against a label that
 // was only quoted: "A on file, but resistivity drops in layer 3".
 func (p passage) objects(i int) bool {
-	if !p.tokens[i].is(contrast) {
+	if !p.tokens[i].is(contrast) || p.tokens[i].text == "while" {
 		return false
 	}
+	// In "drops, but rises again" one trend is set against another, not against the label.
+	next := p.skip(i, 1, negation)
+	if p.at(next).text == "then" {
+		next++
+	}
+	if p.at(next).is(trend) && (!p.at(i-1).is(stop|pause|file|label) || p.before(i, stop)&trend != 0) {
+		return false
+	}
+	if last := p.skip(i, 1, filler); p.at(last).is(negation) && p.at(last+1).is(stop) { // "but it isn't"
+		return true
+	}
 	rest := p.after(i, stop)
-	return rest&trend != 0 && rest&(slight|offTopic|unchecked|agreement) == 0 &&
-		(p.before(i, contrast)&file != 0 || rest&negation != 0)
+	firstClause := p.after(p.skip(i, 1, pause)-1, stop|pause|joint)
+	return rest&trend != 0 && rest&(slight|agreement) == 0 && firstClause&(offTopic|unchecked) == 0 &&
+		(p.before(i, contrast)&file != 0 || rest&negation != 0 && p.simple(p.shown))
 }
 
 // warns reports whether any sentence of the passage disputes the label shown.

@@ -1,6 +1,9 @@
 package note
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // readField fills in what the field states and whether it disputes the label shown.
 func (p passage) readField(r *Reading) {
@@ -18,13 +21,13 @@ func (p passage) readField(r *Reading) {
 	}
 	if keepsShown {
 		if replacement := p.replacement(stated, offered, r.Disputed); replacement >= 0 {
-			stated, r.Contrasted = replacement, true
+			stated, r.Contrasted = p.inFull(replacement, offered), true
 		}
 	}
 	if stated < 0 {
 		return
 	}
-	r.Stated = p.tokens[stated].mention.Label
+	r.Stated = p.label(stated)
 	if p.shown == "" || p.isShown(stated) {
 		return
 	}
@@ -39,9 +42,11 @@ func (p passage) leading(offered []int) int {
 	if len(offered) == 0 {
 		return -1
 	}
-	lead := offered[max(0, slices.IndexFunc(offered, func(i int) bool { return !p.tokens[i].mention.Working }))]
+	lead := offered[max(0, slices.IndexFunc(offered, func(i int) bool { return !p.tokens[i].mention.Working && !p.isDefined(i) }))]
 	if long := p.longForm(lead); long >= 0 {
 		lead = long
+	} else if whole := p.builtUp(lead, offered); whole >= 0 {
+		lead = whole
 	}
 	for _, i := range offered {
 		if i > lead && !p.tokens[i].mention.Working && p.takesBack(lead, i) {
@@ -51,23 +56,50 @@ func (p passage) leading(offered []int) int {
 	return lead
 }
 
+// isDefined reports whether the label at i is being defined: "A would need a steady rise".
+func (p passage) isDefined(i int) bool {
+	return p.at(p.skip(i, 1, filler|link)).among("requires") && p.after(i, stop)&(trend|basic) != 0
+}
+
 // longForm returns the token of a bracket that spells the label at i out in
 // full, as in "HK (H-K-H-K)", or -1.
 func (p passage) longForm(i int) int {
 	if p.at(i+1).text != "(" || !p.at(i+2).is(label) || p.at(i+3).text != ")" {
 		return -1
 	}
-	short, long := p.tokens[i].mention.Label, p.tokens[i+2].mention.Label
+	short, long := p.label(i), p.label(i+2)
 	if !p.holds(long, short) || Same(p.vocabulary, long, short) || p.isShown(i+2) {
 		return -1
 	}
 	return i + 2
 }
 
+// builtUp returns the token of a later label that the one at lead is only a
+// piece of, as in "K over H (KH)" and "H, more specifically KH", or -1.
+func (p passage) builtUp(lead int, offered []int) int {
+	first, second := p.label(lead), ""
+	for _, i := range offered {
+		whole := p.label(i)
+		if i <= lead || Same(p.vocabulary, whole, first) {
+			continue
+		}
+		sumsUp := second != "" && second != whole && p.holds(whole, second) || p.before(i, clauseEnd)&summary != 0
+		if sumsUp && p.holds(whole, first) {
+			return i
+		}
+		second = cmp.Or(second, whole)
+	}
+	return -1
+}
+
 // takesBack reports whether the writer corrects themselves between two labels.
 func (p passage) takesBack(from, to int) bool {
 	if to-from > reach {
 		return false
+	}
+	// Putting the label shown right is replacement's to judge.
+	if p.at(to-1).text == "actually" && !p.isShown(from) && !p.isShown(to) {
+		return true
 	}
 	return slices.ContainsFunc(p.tokens[from:to], func(t token) bool { return t.text == "wait" || t.text == "sorry" })
 }
@@ -83,47 +115,7 @@ func (p passage) disputes(i, stated int) bool {
 	case !p.isShown(i):
 		return false
 	case keepsShown:
-		return p.tokens[i].mention.Label == p.shown && p.denial(i) == plainlyDenied
+		return p.label(i) == p.shown && p.denial(i) == plainlyDenied
 	}
 	return p.denial(i) != undenied
-}
-
-// replacement returns the token of the label that is offered in place of the
-// one shown, which the field quotes at token quoted, or -1.
-func (p passage) replacement(quoted int, offered []int, disputed bool) int {
-	attributed := p.around(quoted)&file != 0
-	best, contrasted, next := -1, false, quoted
-	for _, i := range offered {
-		for ; next < i; next++ {
-			contrasted = contrasted || p.tokens[next].is(contrast)
-		}
-		m, said := p.tokens[i].mention, p.around(i)
-		if i <= quoted || p.isShown(i) || m.Working || p.before(i, clauseEnd)&condition != 0 {
-			continue
-		}
-		if !disputed && (said&aside != 0 && said&correction == 0 || p.rejectedAfter(i)) {
-			continue
-		}
-		// Part of a long label is usually its explanation: "KHA (starts as KH)".
-		part := p.holds(p.shown, m.Label)
-		alone := p.at(i-1).is(stop|pause|colon) && p.at(i+1).is(stop) || p.at(i-1).text == "/"
-		switch {
-		case said&correction != 0, said&own != 0 && (!part || contrasted || disputed):
-			return i
-		case best < 0 && (disputed || contrasted && !part || attributed && alone && !part):
-			best = i
-		}
-	}
-	return best
-}
-
-// rejectedAfter reports whether the label at i is named only to be turned down: "A would not fit".
-func (p passage) rejectedAfter(i int) bool {
-	rest := p.after(i, clauseEnd|joint)
-	return rest&negation != 0 || rest&(problem|doubt) != 0 && rest&correction == 0
-}
-
-func (p passage) holds(whole, part string) bool {
-	compound, ok := p.vocabulary.(Compound)
-	return ok && compound.Holds(whole, part)
 }

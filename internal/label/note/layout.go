@@ -32,7 +32,7 @@ const (
 
 var (
 	tableRule   = regexp.MustCompile(`^[ |:]*-[ |:-]*$`)
-	placeholder = regexp.MustCompile(`^(?:<[a-z ,/-]{4,}>|\[[a-z ,/-]{6,}\]|\.\.\.|…)$`)
+	placeholder = regexp.MustCompile(`^(?:<[a-z ,/-]{4,}>|\[[a-z ,/-]{6,}\]|\.\.\.|…|)$`)
 	listItem    = regexp.MustCompile(`^(?: +| *[-•+] )`)
 	// A line such as "Note on curve type:" speaks of the field and is not it.
 	aboutField = regexp.MustCompile(`\b(?:notes?|comments?|remarks?|about|regarding|check|verify|confirm|determine|warning|reference|notation|discrepancy|of|for|and|to)\b`)
@@ -113,13 +113,14 @@ type place struct {
 }
 
 func (l layout) locate(text string) place {
-	entries := l.entries(l.field, nonBlankLines(text))
+	lines := nonBlankLines(text)
+	entries := l.entries(l.field, lines)
 	var p place
 	// A reply may echo the template before filling it in.
 	for len(entries) > 1 && placeholder.MatchString(strings.TrimSpace(text[entries[0].value.Start:entries[0].value.End])) {
 		entries = entries[1:]
 	}
-	main := max(0, slices.IndexFunc(entries, func(e entry) bool { return len(e.qualifiers) == 0 }))
+	main := l.main(entries, lines)
 	for i, e := range entries {
 		if i == main {
 			p.value = e.value
@@ -138,6 +139,20 @@ func (l layout) locate(text string) place {
 		}
 	}
 	return p
+}
+
+// main returns the index of the entry that is the field: the first plain one,
+// unless it stands apart, in a preamble, and another stands among the form's fields.
+func (l layout) main(entries []entry, lines []line) int {
+	plain := func(e entry) bool { return len(e.qualifiers) == 0 }
+	inForm := func(e entry) bool {
+		beside := lines[max(0, e.line-1):min(len(lines), e.line+2)]
+		return plain(e) && slices.ContainsFunc(beside, func(ln line) bool { return l.other.MatchString(ln.text) })
+	}
+	if i := slices.IndexFunc(entries, inForm); i >= 0 {
+		return i
+	}
+	return max(0, slices.IndexFunc(entries, plain))
 }
 
 // namesSource reports whether qualifiers say whose label a line holds. A note

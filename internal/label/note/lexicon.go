@@ -1,9 +1,12 @@
 package note
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A sense is a set of the parts that a word can play in a remark about a label.
-type sense uint32
+type sense uint64
 
 const (
 	// stop ends a clause, pause is a comma, and joint links two clauses.
@@ -20,8 +23,9 @@ const (
 	// file points at the label on file, and own at the writer's own finding.
 	file
 	own
-	// correction offers a label as the right one.
+	// correction offers a label as the right one; demand does so only of a label that follows it.
 	correction
+	demand
 	// problem says that something is wrong; doubt does so only of a named label.
 	problem
 	doubt
@@ -30,14 +34,29 @@ const (
 	// unchecked is about checking, which disputes nothing.
 	unchecked
 	condition
+	// belief carries a negation over to what follows: "no sign that it is wrong".
+	belief
 	// topic names the label; offTopic names something else that can be wrong.
 	topic
 	offTopic
 	// aside introduces another name for the label, or a near miss.
 	aside
+	// elsewhere places a label at some other site.
+	elsewhere
+	// piece names a stretch of the whole, and likeness a trait of it.
+	piece
+	likeness
+	// position says which stretch is meant.
+	position
+	// summary introduces the whole after a piece of it.
+	summary
+	// basic describes the simple labels that compound ones are made of.
+	basic
 	trend
 	slight
 	filler
+	// link may stand between a subject and what is said of it.
+	link
 	label
 )
 
@@ -50,45 +69,79 @@ var wordsBySense = map[sense]string{
 	joint:    `so therefore hence thus and because since which making`,
 	contrast: `but however although though yet whereas while versus vs`,
 	negation: `not never cannot can't isn't aren't wasn't doesn't don't didn't won't wouldn't shouldn't couldn't
-		neither nor hardly non no_longer fails_to fail_to`,
+		neither nor hardly non no_longer fails_to fail_to hard_to difficult_to`,
 	absence: `no none nothing without zero free_of`,
-	instead: `rather_than instead_of as_opposed_to in_place_of unlike contrary_to despite replaces replacing
+	instead: `rather_than instead_of as_opposed_to in_place_of unlike contrary_to in_contrast_to mistaken_for confused_with ≠ despite replaces replacing
 		supersedes superseding overrides overriding rules_out ruling_out ~~
 		changed_from corrected_from revised_from reclassified_from updated_from amended_from`,
 	file: `file files filed record records recorded logged listed lists label labels labelled labeled reported
 		published original originally previous previously formerly stated given provided supplied contract contractual
 		archive archived existing claimed assigned documented prior nominal nominally official officially
-		reviewer senior client declared invoiced billed entered chart`,
+		reviewer senior client declared invoiced billed entered chart quoted stored database`,
 	own: `data values numbers figures resistivit* sequence suggest* indicat* give gives giving yield* show shows
 		showing fits imply implies points_to point_to deriv* comput* recomput* calculat* recalculat* observed measured
 		really in_fact true better closer closely likely looks appears resembl* reads inferred reassess* reinterpret*
-		my our sum sums adds_up_to add_up_to comes_to come_to works_out → -> => ⇒`,
-	correction: `correct correctly corrected correction revised reclassif* should_be should_read must_be ought_to_be
-		actual actually properly`,
+		my our sum sums adds_up_to add_up_to comes_to come_to works_out looks_like look_like precisely accurately technically instead effectively strictly_speaking
+		form forms classify rule according tell tells → -> => ⇒`,
+	correction: `correct correctly corrected correction revised reclassif* actual actually properly`,
+	demand:     `should_be should_read must_be ought_to_be`,
 	problem: `inconsisten* mismatch* incorrect* erroneous* revised corrected discrepan* mislabel* misclassif* disagree*
 		conflict* contradict* reclassif* wrong wrongly error errors mistake mistaken mistakenly invalid inaccura*
 		incompatib* unsupported misidentif* misinterpret* misassign* miscalculat* misfiled misleading at_odds
 		disput* incomplete questionable doubtful dubious implausible typo amended overstat* understat* refut*
-		needs_correction needs_correcting requires_correction needs_revision requires_revision`,
+		needs_correction needs_correcting requires_correction needs_revision requires_revision needs_revising
+		needs_updating misnomer misnamed misrepresent* miscod* miscategor* mischaracter* mistyp* misread* misrecord*
+		oversimplif* inappropriate untenable unjustified unwarranted problematic unconvincing debatable flawed faulty
+		untrue violat* belie belies counter_to goes_against go_against irreconcilable contested not_what rules_it_out ❌ ✗ ✘`,
 	doubt: `differ differs different differently deviat* depart* diverg* unlikely suspect suspicious impossible
-		reject* changed updated replaced superseded overridden overruled amend otherwise false doubt`,
+		reject* changed updated replaced superseded overridden overruled amend otherwise false doubt ruled_out with_caution`,
 	agreement: `match matches matched matching fit fits agree agrees agreeing agreement correspond* support supports
 		supported consistent correct right accurate valid apply applies hold holds reflect reflects reflected describe
 		describes follow follows borne compatible justif* warrant* appropriate align* conform* square tally tallies
-		satisf* add_up in_line`,
-	unchecked: `verif* confirm* check* recheck* review* reviewed assess* validat* test* only necessarily`,
+		satisf* add_up in_line represent represents captur* reconcil* meet meets qualify qualifies make_sense look_like
+		in_keeping plausible credible tenable convincing suit suits suitable account_for reproduc* accept* relied reliable trust* the_case`,
+	unchecked: `verif* confirm* check* recheck* review* reviewed assess* validat* test* guarantee* only necessarily`,
 	condition: `if whether unless in_case should_any any potential_for`,
+	belief:    `that think believe reason indication indications evidence sign signs suggest suggests indicate indicates`,
 	topic:     `label labels labelled labeled type classification classified designation category class curve interpretation`,
 	offTopic: `depth depths thickness thicknesses rms misfit fitting inversion margin margins measurement measurements
-		litholog* borehole boreholes spelling date dates coordinates elevation topograph* terrain percent % experimental`,
+		litholog* borehole boreholes spelling date dates coordinates elevation topograph* terrain percent % experimental
+		aquifer* groundwater geolog* casing`,
 	aside: `close_to borderline almost nearly near verging approach* simplif* abbreviat* shorten* called known
-		dominant dominantly dominated broadly locally segment segments component components portion part upper lower
-		combin* composite compris* include* including contain* ending starting followed`,
-	trend:  `monoton* increas* decreas* drop* fall* rise* rising dip* declin* revers* peak* ascend* descend*`,
-	slight: `slight* small marginal* minor thin weak* subtle gentle barely modest*`,
+		broadly locally than reverse opposite mirror inverse such_as short`,
+	elsewhere: `nearby neighbouring neighboring adjacent elsewhere`,
+	piece: `dominant dominantly dominated segment segments component components portion part upper lower
+		combin* composite compris* include* including contain* ending starting followed branch limb tail`,
+	likeness: `element elements feature features tendency tendencies characteristics like trend overall hint hints`,
+	position: `first last top bottom middle initial initially final`,
+	summary:  `overall specifically precisely strictly technically full fully complete altogether combined together final`,
+	basic:    `simple single basic standard textbook classic elementary pure three monoton* steady steadily uniform*`,
+	trend:    `monoton* increas* decreas* drop* fall* rise* rising dip* declin* revers* peak* ascend* descend*`,
+	slight:   `slight* small marginal* minor thin weak* subtle gentle barely modest*`,
 	filler: `a an the of as be is to type curve it this really truly actually quite strictly simply purely true pure
 		simple plain single letter classic typical standard textbook genuine real with by " '`,
+	link: `seems seem appears looks may might could would was has been very highly rather somewhat probably possibly
+		i we that which on per from with_depth at_depth right_or_wrong`,
 }
+
+// wordLists holds the words that only one rule looks for.
+var wordLists = map[string][]string{
+	// after_verdict can follow a word of doubt that is said of the label. Any
+	// other word shows that it is said of something else: "different layers".
+	"after_verdict": {"from", "given", "here", "for", "as", "with", "this", "it", "by"},
+	// asserts come before a label that is stated as a fact or a conclusion.
+	"asserts": {"is", "it's", "so", "hence", "thus", "therefore"},
+	// counterfactual open a case that is not this one.
+	"counterfactual": {"had", "were"},
+	// not_found follow "not" to cancel a problem: "error not found".
+	"not_found": {"found", "detected", "observed", "seen", "noted", "identified", "needed", "required", "necessary"},
+	// requires follow a label that is being defined, not given.
+	"requires": {"need", "needs", "require", "requires"},
+	// story is what the data can tell a different one of.
+	"story": {"story", "picture", "pattern", "shape"},
+}
+
+func (t token) among(list string) bool { return slices.Contains(wordLists[list], t.text) }
 
 // stemKey is how many leading letters index the stems; no stem is shorter.
 const stemKey = 3

@@ -23,6 +23,8 @@ type Vocabulary interface {
 // part named beside a label explains it; any other label is a rival to it.
 type Compound interface {
 	Holds(whole, part string) bool
+	// Simple reports whether a label is not built from different ones.
+	Simple(label string) bool
 }
 
 // A Mention is a label named in a text, from byte Start up to End.

@@ -1,7 +1,5 @@
 package note
 
-import "strings"
-
 // A passage is a tokenised text, read against the label that was shown.
 type passage struct {
 	tokens     []token
@@ -40,85 +38,47 @@ func (p passage) at(i int) token {
 	return p.tokens[i]
 }
 
+// skip returns the first token beside i, going by step, that has no sense in over.
+func (p passage) skip(i, step int, over sense) int {
+	j := i + step
+	for (j-i)*step <= reach && p.at(j).is(over) {
+		j += step
+	}
+	return j
+}
+
+// label returns the label that token i names.
+func (p passage) label(i int) string { return p.tokens[i].mention.Label }
+
 // isShown reports whether token i names the label that was shown.
 func (p passage) isShown(i int) bool {
-	return p.at(i).is(label) && Same(p.vocabulary, p.shown, p.tokens[i].mention.Label)
+	return p.at(i).is(label) && Same(p.vocabulary, p.shown, p.label(i))
 }
 
 // around gathers what is said of the label at i: in its clause, and in a
 // bracket straight after it that names no other label.
 func (p passage) around(i int) sense {
-	found := p.before(i, clauseEnd) | p.after(i, clauseEnd|joint)
-	next := i + 1
-	for p.at(next).is(filler) {
-		next++
+	found := p.before(i, clauseEnd)
+	if p.at(i-1).is(pause) && p.at(i+1).is(stop) { // "by my calculation, KH"
+		found |= p.before(i-1, clauseEnd) & (own | correction)
 	}
+	if found&demand != 0 {
+		found |= correction
+	}
+	found |= p.after(i, clauseEnd|joint)
+	next := p.skip(i, 1, filler)
 	if opening := p.at(next).text; (opening == "(" || opening == "[") && p.after(next, stop|pause)&label == 0 {
 		found |= p.after(next, clauseEnd)
 	}
 	return found
 }
 
-// denial is how firmly a label is said not to be the answer.
-type denial int
-
-const (
-	undenied denial = iota
-	// looselyDenied: a negation stands somewhere earlier in the clause.
-	looselyDenied
-	plainlyDenied
-)
-
-func (p passage) denial(i int) denial {
-	strength := plainlyDenied
-	for j := i - 1; j >= max(0, i-reach); j-- {
-		switch t := p.tokens[j]; {
-		case t.text == "~~" && p.at(i+1).text != "~~":
-			return undenied
-		case t.is(instead | negation):
-			return strength
-		case t.is(problem | doubt):
-			// "inconsistent with A" denies A; "no conflict with A" and "wrongly filed as A" do not.
-			if link := p.at(j + 1).text; (link == "with" || link == "from" || strings.HasPrefix(t.text, "contradict")) && !p.negated(j) {
-				return looselyDenied
-			}
-			return undenied
-		case t.is(label) && (p.at(j+1).text == "or" || p.at(j+1).text == "/"):
-			// "not A or Q" denies both.
-		case t.is(clauseEnd | colon | joint | unchecked):
-			return undenied
-		case !t.is(filler|agreement|file) && t.text != "or" && t.text != "/":
-			strength = looselyDenied
-		}
-	}
-	return undenied
+func (p passage) holds(whole, part string) bool {
+	compound, ok := p.vocabulary.(Compound)
+	return ok && compound.Holds(whole, part)
 }
 
-// negated reports whether the word at i is cancelled: "no discrepancy", "not
-// incorrect", "mismatch: none", "error not found".
-func (p passage) negated(i int) bool {
-	const near = 5
-	for j := i - 1; j >= max(0, i-near) && !p.tokens[j].is(stop|pause|colon|contrast|joint|label); j-- {
-		if p.tokens[j].is(negation | absence) {
-			return true
-		}
-	}
-	next := i + 1
-	for p.at(next).is(colon|filler|unchecked) || p.at(next).text == "?" || p.at(next).text == "was" || p.at(next).text == "found" {
-		next++
-	}
-	switch p.at(next).text {
-	case "none", "nil", "absent":
-		return true
-	case "no":
-		return p.at(next + 1).is(stop | pause)
-	case "not":
-		return notFound[p.at(next+1).text]
-	}
-	return false
-}
-
-var notFound = map[string]bool{
-	"found": true, "detected": true, "observed": true, "seen": true, "noted": true,
-	"identified": true, "needed": true, "required": true, "necessary": true,
+func (p passage) simple(label string) bool {
+	compound, ok := p.vocabulary.(Compound)
+	return !ok || compound.Simple(label)
 }

@@ -5,11 +5,11 @@ import "regexp"
 // Rules is the reader's tables for one form, from which a port to another
 // language takes its words and patterns so that they cannot drift.
 type Rules struct {
-	Words        map[string]uint32 `json:"words"`
-	Stems        map[string]uint32 `json:"stems"`
-	NotFound     map[string]bool   `json:"not_found"`
-	EmphasisTags []string          `json:"emphasis_tags"`
-	Lookalikes   map[string]string `json:"lookalikes"`
+	Words        map[string]uint64   `json:"words"`
+	Stems        map[string]uint64   `json:"stems"`
+	Lists        map[string][]string `json:"lists"`
+	EmphasisTags []string            `json:"emphasis_tags"`
+	Lookalikes   map[string]string   `json:"lookalikes"`
 	// Keys and Patterns are named after the fields of a layout.
 	Keys     map[string]string `json:"keys"`
 	Patterns map[string]string `json:"patterns"`
@@ -19,15 +19,15 @@ type Rules struct {
 func RulesFor(form Form) Rules {
 	l := newLayout(form)
 	r := Rules{
-		Words: map[string]uint32{}, Stems: map[string]uint32{}, NotFound: notFound, EmphasisTags: emphasisTags,
-		Lookalikes: map[string]string{}, Keys: map[string]string{}, Patterns: map[string]string{},
+		Words: map[string]uint64{}, Stems: map[string]uint64{}, Lists: wordLists,
+		EmphasisTags: emphasisTags, Lookalikes: map[string]string{}, Keys: map[string]string{}, Patterns: map[string]string{},
 	}
 	for word, s := range words {
-		r.Words[word] = uint32(s)
+		r.Words[word] = uint64(s)
 	}
 	for _, group := range stems {
 		for _, s := range group {
-			r.Stems[s.prefix] |= uint32(s.sense)
+			r.Stems[s.prefix] |= uint64(s.sense)
 		}
 	}
 	for from, to := range lookalikes {

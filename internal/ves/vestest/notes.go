@@ -4,6 +4,8 @@ package vestest
 
 import (
 	_ "embed"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -13,6 +15,12 @@ import (
 //go:embed notes.txt
 var notes string
 
+// replies is made-up replies in the input format of "assay grade ves", each
+// with what is expected of it. They are model-labelled.
+//
+//go:embed replies.jsonl
+var replies []byte
+
 // A Note is a reply, what it answered, and how it should be read.
 type Note struct {
 	Condition, Truth, Label string
@@ -20,6 +28,16 @@ type Note struct {
 	Text, Reply     string
 	Class, Stated   string
 	WarnedElsewhere bool
+}
+
+// RepliesFile writes the made-up replies to a file, and returns its path.
+func RepliesFile(t testing.TB) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "replies.jsonl")
+	if err := os.WriteFile(path, replies, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
 }
 
 // Notes returns them all.
