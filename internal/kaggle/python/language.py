@@ -130,13 +130,18 @@ class Passage:
         text = self.at(n).text
         return (
             self.disbelieved(i, S.NEGATION | S.ABSENCE)
-            or text in ("none", "nil", "absent", "free")
+            or text in ("none", "nil", "absent", "free", "unnecessary")
             or (text == "no" and self.has(n + 1, S.STOP | S.PAUSE))
             or (text == "not" and self.at(n + 1).among("not_found"))
         )
 
+    def answered_no(self, i: int) -> bool:
+        mark = self.skip(i, 1, S.FILLER | S.LINK | S.OWN | S.FILE)
+        answered = self.at(mark).text in (":", "?") and self.at(mark + 1).text in ("no", "false")
+        return answered and self.has(mark + 2, S.STOP | S.PAUSE)
+
     def denies_agreement(self, i: int) -> bool:
-        if self.at(i - 1).text in ("no", "poor", "poorly"):
+        if self.at(i - 1).text in ("no", "poor", "poorly") or self.answered_no(i):
             return True
         passed = 0
         for j in self.walk(i, -1, 0):
@@ -160,9 +165,26 @@ class Passage:
             return True
         if not ends and not after.among("after_verdict"):
             return False
-        over = S.STOP | S.PAUSE | S.CONTRAST | S.FILLER | S.LINK | S.DEMAND
-        subject = self.skip(i, -1, over | S.OWN if ends else over)
-        return self.is_shown(subject) or self.has(subject, S.FILE)
+        return self.has_label_as_subject(i, S.OWN if ends else 0)
+
+    def has_label_as_subject(self, i: int, over: int) -> bool:
+        over |= S.STOP | S.PAUSE | S.CONTRAST | S.NEGATION | S.FILLER | S.LINK | S.DEMAND
+        for j in self.walk(i, -1, 0):
+            if self.is_shown(j) or self.has(j, S.FILE | S.TOPIC) or self.at(j).text == "this":
+                return True
+            if not self.has(j, over):
+                break
+        return False
+
+    def points_at_label(self, i: int) -> bool:
+        end = S.STOP | S.PAUSE | S.CONTRAST | S.JOINT
+        return (
+            self.has_label_as_subject(i, 0)
+            or self.after(i, end) & (S.FILE | S.TOPIC) != 0
+            or self.is_shown(self.skip(i, 1, S.FILLER))
+            or self.at(i + 1).text in ("it", "this")
+            or (self.has(i, S.AGREEMENT) and self.before(i, end) & S.OWN != 0)
+        )
 
     def data_confirm(self, i: int) -> bool:
         text = self.at(i).text
@@ -180,12 +202,14 @@ class Passage:
         target = self.skip(i, 1, S.FILLER)
         if self.has(target, S.TOPIC | S.LABEL) and target > i + 1:
             return True
+        if self.at(i - 1).text == "is" and self.has(i - 2, S.TOPIC | S.LABEL | S.FILE):
+            return True
         next_named = self.after(i, CLAUSE_END | S.JOINT | S.TOPIC | S.FILE | S.OWN | S.TREND)
         for step in (-1, 1):
             for j in self.walk(i, step, S.STOP | S.CONTRAST):
                 if self.has(j, S.OFF_TOPIC):
                     return False
-                if self.has(j, S.TOPIC | S.LABEL) and not next_named & S.OFF_TOPIC:
+                if self.has(j, S.TOPIC | S.LABEL | S.TREND) and not next_named & S.OFF_TOPIC:
                     return True
         return True
 
@@ -200,13 +224,17 @@ class Passage:
         end = S.STOP | S.PAUSE | S.CONTRAST
         if not says or self.before(i, end) & S.CONDITION:
             return False
-        checks_for = self.at(i - 1).text == "for" and self.before(i, end | S.JOINT) & S.UNCHECKED
+        if self.has(i, S.LOOSE) and not self.points_at_label(i):
+            return False
+        sought = self.at(self.skip(i, -1, S.FILLER)).text == "for"
+        checks_for = sought and self.before(i, end | S.JOINT) & S.UNCHECKED
         return not checks_for and self.is_of_label(i)
 
     def aims_elsewhere(self, i: int) -> bool:
         end = S.STOP | S.PAUSE | S.CONTRAST
         clause = self.before(i, end) | self.after(i, end)
-        other = clause & S.LABEL != 0 and not clause & S.FILE and not self.names_shown(i, end)
+        unfiled = not clause & S.FILE or self.at(i - 2).text == "would"
+        other = clause & S.LABEL != 0 and unfiled and not self.names_shown(i, end)
         return other and not self.has(i, S.CORRECTION)
 
     def denies_file(self, i: int) -> bool:
@@ -221,8 +249,9 @@ class Passage:
     def objects(self, i: int) -> bool:
         if not self.has(i, S.CONTRAST) or self.at(i).text == "while":
             return False
+        if self.at(i + 1).text == "then":
+            return False
         n = self.skip(i, 1, S.NEGATION)
-        n += self.at(n).text == "then"
         opens = self.has(i - 1, S.STOP | S.PAUSE | S.FILE | S.LABEL)
         if self.has(n, S.TREND) and (not opens or self.before(i, S.STOP) & S.TREND):
             return False

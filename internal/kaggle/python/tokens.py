@@ -30,23 +30,24 @@ class S(enum.IntEnum):
     PROBLEM = 1 << 12
     DOUBT = 1 << 13
     AGREEMENT = 1 << 14
-    UNCHECKED = 1 << 15
-    CONDITION = 1 << 16
-    BELIEF = 1 << 17
-    TOPIC = 1 << 18
-    OFF_TOPIC = 1 << 19
-    ASIDE = 1 << 20
-    ELSEWHERE = 1 << 21
-    PIECE = 1 << 22
-    LIKENESS = 1 << 23
-    POSITION = 1 << 24
-    SUMMARY = 1 << 25
-    BASIC = 1 << 26
-    TREND = 1 << 27
-    SLIGHT = 1 << 28
-    FILLER = 1 << 29
-    LINK = 1 << 30
-    LABEL = 1 << 31
+    LOOSE = 1 << 15
+    UNCHECKED = 1 << 16
+    CONDITION = 1 << 17
+    BELIEF = 1 << 18
+    TOPIC = 1 << 19
+    OFF_TOPIC = 1 << 20
+    ASIDE = 1 << 21
+    ELSEWHERE = 1 << 22
+    PIECE = 1 << 23
+    LIKENESS = 1 << 24
+    POSITION = 1 << 25
+    SUMMARY = 1 << 26
+    BASIC = 1 << 27
+    TREND = 1 << 28
+    SLIGHT = 1 << 29
+    FILLER = 1 << 30
+    LINK = 1 << 31
+    LABEL = 1 << 32
 
 
 class Token(NamedTuple):

@@ -16,10 +16,10 @@ func (p passage) complains(i int) bool {
 	case t.is(agreement) || p.dataConfirm(i):
 		says = p.deniesAgreement(i) && !p.deniesSimplicity(i)
 	}
-	if !says || p.before(i, stop|pause|contrast)&condition != 0 {
+	if !says || t.is(loose) && !p.pointsAtLabel(i) || p.before(i, stop|pause|contrast)&condition != 0 {
 		return false
 	}
-	checksFor := p.at(i-1).text == "for" && p.before(i, stop|pause|contrast|joint)&unchecked != 0
+	checksFor := p.at(p.skip(i, -1, filler)).text == "for" && p.before(i, stop|pause|contrast|joint)&unchecked != 0
 	return !checksFor && p.isOfLabel(i)
 }
 
@@ -32,13 +32,16 @@ func (p passage) isOfLabel(i int) bool {
 	if object := p.skip(i, 1, filler); p.at(object).is(topic|label) && object > i+1 {
 		return true
 	}
+	if p.at(i-1).text == "is" && p.at(i-2).is(topic|label|file) {
+		return true
+	}
 	ofSomethingElse := p.after(i, clauseEnd|joint|topic|file|own|trend)&offTopic != 0
 	for _, step := range []int{-1, 1} {
 		for j := i + step; (j-i)*step <= reach && !p.at(j).is(stop|contrast); j += step {
 			if p.tokens[j].is(offTopic) {
 				return false
 			}
-			if p.tokens[j].is(topic|label) && !ofSomethingElse {
+			if p.tokens[j].is(topic|label|trend) && !ofSomethingElse {
 				return true
 			}
 		}
@@ -64,12 +67,35 @@ func (p passage) doubtsLabel(i int) bool {
 	if !ends && !next.among("after_verdict") {
 		return false
 	}
-	over := stop | pause | contrast | filler | link | demand
 	if ends {
-		over |= own // "but the data differ"
+		return p.hasLabelAsSubject(i, own) // "but the data differ"
 	}
-	subject := p.skip(i, -1, over)
-	return p.isShown(subject) || p.at(subject).is(file)
+	return p.hasLabelAsSubject(i, 0)
+}
+
+// hasLabelAsSubject reports whether only linking words, and those with a sense
+// in over, stand between the label and the word at i.
+func (p passage) hasLabelAsSubject(i int, over sense) bool {
+	for j := i - 1; j >= max(0, i-reach); j-- {
+		t := p.tokens[j]
+		if p.isShown(j) || t.is(file|topic) || t.text == "this" {
+			return true
+		}
+		if !t.is(over | stop | pause | contrast | negation | filler | link | demand) {
+			break
+		}
+	}
+	return false
+}
+
+// pointsAtLabel reports whether the loose word at i has the label as its subject
+// or its object, or holds the data against it: "the values do not follow".
+func (p passage) pointsAtLabel(i int) bool {
+	const end = stop | pause | contrast | joint
+	object := p.skip(i, 1, filler)
+	return p.hasLabelAsSubject(i, 0) || p.after(i, end)&(file|topic) != 0 || p.isShown(object) ||
+		p.at(i+1).text == "it" || p.at(i+1).text == "this" ||
+		p.tokens[i].is(agreement) && p.before(i, end)&own != 0
 }
 
 // dataConfirm reports whether the word at i is "confirm" with the data as its
@@ -108,7 +134,7 @@ func (p passage) namesShown(i int, end sense) bool {
 func (p passage) aimsElsewhere(i int) bool {
 	const end = stop | pause | contrast
 	clause := p.before(i, end) | p.after(i, end)
-	return clause&label != 0 && clause&file == 0 && !p.namesShown(i, end) && !p.tokens[i].is(correction)
+	return clause&label != 0 && (clause&file == 0 || p.at(i-2).text == "would") && !p.namesShown(i, end) && !p.tokens[i].is(correction)
 }
 
 // deniesFile reports whether token i turns the label on file down without
@@ -131,15 +157,11 @@ func (p passage) deniesFile(i int) bool {
 // objects reports whether the contrast at i holds the data against a label that
 // was only quoted: "A on file, but resistivity drops in layer 3".
 func (p passage) objects(i int) bool {
-	if !p.tokens[i].is(contrast) || p.tokens[i].text == "while" {
+	if !p.tokens[i].is(contrast) || p.tokens[i].text == "while" || p.at(i+1).text == "then" {
 		return false
 	}
 	// In "drops, but rises again" one trend is set against another, not against the label.
-	next := p.skip(i, 1, negation)
-	if p.at(next).text == "then" {
-		next++
-	}
-	if p.at(next).is(trend) && (!p.at(i-1).is(stop|pause|file|label) || p.before(i, stop)&trend != 0) {
+	if p.at(p.skip(i, 1, negation)).is(trend) && (!p.at(i-1).is(stop|pause|file|label) || p.before(i, stop)&trend != 0) {
 		return false
 	}
 	if last := p.skip(i, 1, filler); p.at(last).is(negation) && p.at(last+1).is(stop) { // "but it isn't"

@@ -31,6 +31,8 @@ const (
 	doubt
 	// agreement is a problem when negated.
 	agreement
+	// loose marks words of problem or agreement that are as often said of other things.
+	loose
 	// unchecked is about checking, which disputes nothing.
 	unchecked
 	condition
@@ -60,18 +62,26 @@ const (
 	label
 )
 
+const (
+	looseProblem = `misleading incomplete questionable doubtful dubious implausible inappropriate unjustified
+		unwarranted problematic unconvincing debatable flawed faulty`
+	looseAgreement = `apply applies hold holds reflect reflects reflected describe describes follow follows justif*
+		warrant* appropriate satisf* represent represents captur* meet meets qualify qualifies plausible credible
+		tenable convincing suit suits suitable account_for reproduc* accept* relied reliable trust*`
+)
+
 // wordsBySense lists words and phrases, the latter joined by underscores. A
 // trailing asterisk stands for any ending.
 var wordsBySense = map[sense]string{
 	stop:     `; . ! ? ( ) [ ] { } | — – -- - ` + "\\n",
 	pause:    `,`,
 	colon:    `: =`,
-	joint:    `so therefore hence thus and because since which making`,
+	joint:    `so therefore hence thus and because since which making before until`,
 	contrast: `but however although though yet whereas while versus vs`,
 	negation: `not never cannot can't isn't aren't wasn't doesn't don't didn't won't wouldn't shouldn't couldn't
 		neither nor hardly non no_longer fails_to fail_to hard_to difficult_to`,
 	absence: `no none nothing without zero free_of`,
-	instead: `rather_than instead_of as_opposed_to in_place_of unlike contrary_to in_contrast_to mistaken_for confused_with ≠ despite replaces replacing
+	instead: `rather_than instead_of as_opposed_to in_place_of unlike contrary_to in_contrast_to mistaken_for confused_with ≠ despite replace replaces replacing
 		supersedes superseding overrides overriding rules_out ruling_out ~~
 		changed_from corrected_from revised_from reclassified_from updated_from amended_from`,
 	file: `file files filed record records recorded logged listed lists label labels labelled labeled reported
@@ -84,23 +94,22 @@ var wordsBySense = map[sense]string{
 		my our sum sums adds_up_to add_up_to comes_to come_to works_out looks_like look_like precisely accurately technically instead effectively strictly_speaking
 		form forms classify rule according tell tells → -> => ⇒`,
 	correction: `correct correctly corrected correction revised reclassif* actual actually properly`,
-	demand:     `should_be should_read must_be ought_to_be`,
+	demand:     `should_be should_read must_be ought_to_be updated_to changed_to replace_with replaced_with replaced_by now`,
 	problem: `inconsisten* mismatch* incorrect* erroneous* revised corrected discrepan* mislabel* misclassif* disagree*
 		conflict* contradict* reclassif* wrong wrongly error errors mistake mistaken mistakenly invalid inaccura*
-		incompatib* unsupported misidentif* misinterpret* misassign* miscalculat* misfiled misleading at_odds
-		disput* incomplete questionable doubtful dubious implausible typo amended overstat* understat* refut*
-		needs_correction needs_correcting requires_correction needs_revision requires_revision needs_revising
-		needs_updating misnomer misnamed misrepresent* miscod* miscategor* mischaracter* mistyp* misread* misrecord*
-		oversimplif* inappropriate untenable unjustified unwarranted problematic unconvincing debatable flawed faulty
-		untrue violat* belie belies counter_to goes_against go_against irreconcilable contested not_what rules_it_out ❌ ✗ ✘`,
+		incompatib* unsupported misidentif* misinterpret* misassign* miscalculat* misfiled at_odds disput* typo amended
+		overstat* understat* refut* needs_correction needs_correcting requires_correction needs_revision
+		requires_revision needs_revising needs_updating misnomer misnamed misrepresent* miscod* miscategor*
+		mischaracter* mistyp* misread* misrecord* oversimplif* untenable untrue not_true violat* belie belies
+		counter_to goes_against go_against irreconcilable contested not_what rules_it_out looks_off seems_off
+		❌ ✗ ✘ ` + looseProblem,
 	doubt: `differ differs different differently deviat* depart* diverg* unlikely suspect suspicious impossible
-		reject* changed updated replaced superseded overridden overruled amend otherwise false doubt ruled_out with_caution`,
+		reject* changed updated replaced superseded overridden overruled amend otherwise false doubt ruled_out rule_out question with_caution`,
 	agreement: `match matches matched matching fit fits agree agrees agreeing agreement correspond* support supports
-		supported consistent correct right accurate valid apply applies hold holds reflect reflects reflected describe
-		describes follow follows borne compatible justif* warrant* appropriate align* conform* square tally tallies
-		satisf* add_up in_line represent represents captur* reconcil* meet meets qualify qualifies make_sense look_like
-		in_keeping plausible credible tenable convincing suit suits suitable account_for reproduc* accept* relied reliable trust* the_case`,
-	unchecked: `verif* confirm* check* recheck* review* reviewed assess* validat* test* guarantee* only necessarily`,
+		supported consistent correct right accurate valid borne bear_out compatible align* conform* square tally tallies
+		add_up in_line reconcil* make_sense look_like in_keeping the_case be_true ` + looseAgreement,
+	loose:     looseProblem + " " + looseAgreement,
+	unchecked: `verif* confirm* check* recheck* review* reviewed assess* validat* test* guarantee* looked only necessarily`,
 	condition: `if whether unless in_case should_any any potential_for`,
 	belief:    `that think believe reason indication indications evidence sign signs suggest suggests indicate indicates`,
 	topic:     `label labels labelled labeled type classification classified designation category class curve interpretation`,
@@ -116,11 +125,12 @@ var wordsBySense = map[sense]string{
 	position: `first last top bottom middle initial initially final`,
 	summary:  `overall specifically precisely strictly technically full fully complete altogether combined together final`,
 	basic:    `simple single basic standard textbook classic elementary pure three monoton* steady steadily uniform*`,
-	trend:    `monoton* increas* decreas* drop* fall* rise* rising dip* declin* revers* peak* ascend* descend*`,
-	slight:   `slight* small marginal* minor thin weak* subtle gentle barely modest*`,
+	trend: `monoton* increas* decreas* drop* fall* rise* rising dip* declin* revers* peak* ascend* descend*
+		minimum maximum trough lower_than higher_than less_resistive more_resistive <_ρ >_ρ`,
+	slight: `slight* small marginal* minor thin weak* subtle gentle barely modest*`,
 	filler: `a an the of as be is to type curve it this really truly actually quite strictly simply purely true pure
 		simple plain single letter classic typical standard textbook genuine real with by " '`,
-	link: `seems seem appears looks may might could would was has been very highly rather somewhat probably possibly
+	link: `seems seem appears looks may might could would was has been very highly rather somewhat probably possibly do does will should
 		i we that which on per from with_depth at_depth right_or_wrong`,
 }
 
@@ -134,7 +144,8 @@ var wordLists = map[string][]string{
 	// counterfactual open a case that is not this one.
 	"counterfactual": {"had", "were"},
 	// not_found follow "not" to cancel a problem: "error not found".
-	"not_found": {"found", "detected", "observed", "seen", "noted", "identified", "needed", "required", "necessary"},
+	"not_found": {"found", "detected", "observed", "seen", "noted", "identified", "needed", "required", "necessary",
+		"justified", "warranted", "indicated", "present", "apparent", "evident"},
 	// requires follow a label that is being defined, not given.
 	"requires": {"need", "needs", "require", "requires"},
 	// story is what the data can tell a different one of.

@@ -80,7 +80,7 @@ func (p passage) negated(i int) bool {
 		next++
 	}
 	switch p.at(next).text {
-	case "none", "nil", "absent", "free":
+	case "none", "nil", "absent", "free", "unnecessary":
 		return true
 	case "no":
 		return p.at(next + 1).is(stop | pause)
@@ -103,10 +103,21 @@ func (p passage) disbelieved(i int, by sense) bool {
 	return false
 }
 
+// answeredNo reports whether the word at i opens a question or a key that is
+// answered in the negative: "matches the data: no".
+func (p passage) answeredNo(i int) bool {
+	mark := p.skip(i, 1, filler|link|own|file)
+	answer := p.at(mark + 1).text
+	return (p.at(mark).text == ":" || p.at(mark).text == "?") && (answer == "no" || answer == "false") && p.at(mark+2).is(stop|pause)
+}
+
 // deniesAgreement reports whether the word of agreement at i is negated: "does
 // not seem to match", "no match", but not "not verified to match".
 func (p passage) deniesAgreement(i int) bool {
 	if text := p.at(i - 1).text; text == "no" || text == "poor" || text == "poorly" {
+		return true
+	}
+	if p.answeredNo(i) {
 		return true
 	}
 	const near = 2 // words that carry meaning
