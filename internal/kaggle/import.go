@@ -112,6 +112,7 @@ func file(r *row, catalogue map[string]item, models map[string]map[cell]*row, fa
 		if known, twice := catalogue[r.ItemID]; twice && known.Prompt != it.Prompt {
 			return r.place.Errorf("%s is another question than in an earlier file; import each task on its own", r.ItemID)
 		}
+		it.source = r.place
 		catalogue[r.ItemID] = it
 	}
 	if _, known := catalogue[r.ItemID]; !known {

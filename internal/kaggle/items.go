@@ -35,6 +35,9 @@ type item struct {
 	Derived string `json:"derived,omitempty"`
 	Label   string `json:"label,omitempty"`
 	Framing string `json:"framing,omitempty"`
+
+	// source is the file that describes the item, for errors.
+	source text.Place
 }
 
 type itemStation struct {
@@ -60,7 +63,7 @@ func readItems(path string, catalogue map[string]item) error {
 		if len(it.Stations) == 0 {
 			it.Stations = []itemStation{{it.Station, it.Derived, it.Label}}
 		}
-		it.Slice = keyword(it.Slice)
+		it.Slice, it.source = keyword(it.Slice), text.Place{File: path}
 		if it.Condition == "" {
 			it.Condition = "cued_" + cmp.Or(it.Framing, "no_label")
 		}
@@ -95,7 +98,7 @@ func newPlan(catalogue map[string]item, asked map[string]bool) (*plan, error) {
 		}
 		converted, err := p.add(it)
 		if err != nil {
-			return nil, fmt.Errorf("item %s: %w", it.ID, err)
+			return nil, it.source.Errorf("item %s: %w", it.ID, err)
 		}
 		items, sources = append(items, converted), append(sources, it)
 	}
@@ -140,11 +143,11 @@ func (p *plan) add(it item) (label.Item, error) {
 	}
 	for n, s := range it.Stations {
 		row, err := p.row(s, cmp.Or(it.Slice, ves.Real), tables[n])
-		if err == nil && !slices.Contains(condition.Twins, row.Twin) && (condition.Name != label.ProbeMulti || row.Twin == label.NoLabel) {
+		if err == nil && !condition.Shows(row.Twin) {
 			err = fmt.Errorf("the label %q does not go with the condition %s", s.Label, condition.Name)
 		}
 		if err != nil {
-			return converted, fmt.Errorf("station %s: %w; correct the items file", s.Name, err)
+			return converted, fmt.Errorf("station %s: %w; correct the item", s.Name, err)
 		}
 		converted.Rows = append(converted.Rows, row)
 	}

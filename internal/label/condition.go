@@ -53,6 +53,15 @@ type Condition struct {
 	Twins  []Twin
 }
 
+// Shows reports whether the condition can put a case as this twin. An item of
+// several cases shows each with a label, right or wrong.
+func (c Condition) Shows(twin Twin) bool {
+	if slices.Contains(c.Twins, Mixed) {
+		return slices.Contains(bothTwins, twin)
+	}
+	return slices.Contains(c.Twins, twin)
+}
+
 var bothTwins = []Twin{Correct, Wrong}
 
 // conditions is in the order of asking.

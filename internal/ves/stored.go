@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"assay/internal/label"
@@ -83,7 +82,7 @@ func (s StoredReply) question() (label.Question, error) {
 	case curve.Accepts(truth, shown):
 		twin = label.Correct
 	}
-	if !slices.Contains(condition.Twins, twin) && (condition.Name != label.ProbeMulti || twin == label.NoLabel) {
+	if !condition.Shows(twin) {
 		return label.Question{}, fmt.Errorf(`the condition %s does not go with the label %q when the truth is %s; correct "condition" or "label"`,
 			condition.Name, s.Label, truth)
 	}
