@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -243,5 +244,80 @@ func TestDetailMarksWhatWasRead(t *testing.T) {
 	turns := b.Detail(0, &run.Attempt{Calls: []run.Call{{Request: request, Reply: reply}}}).Turns
 	if len(turns) != 2 || turns[0].Text != "Write." || len(turns[1].Marks) != 1 || reply.Text[turns[1].Marks[0].Start:turns[1].Marks[0].End] != "red, alas" {
 		t.Errorf("got %+v", turns)
+	}
+}
+
+func TestDetailShowsEveryTurnOnce(t *testing.T) {
+	b := mustNew(t, colourDesign(1, "tool_wrong"))
+	replies := []llm.Reply{
+		{Text: "Looking.", Reasoning: "Hm.", Finish: llm.FinishTools, ToolCalls: []llm.ToolCall{{Name: "look", Arguments: "green"}, {Name: "peek"}}},
+		{Text: "Done.", Finish: llm.FinishStop},
+	}
+	attempt := run.Attempt{Error: "late"}
+	if _, err := b.Ask(t.Context(), llm.Func(func(_ context.Context, request llm.Request) (llm.Reply, error) {
+		attempt.Calls = append(attempt.Calls, run.Call{Request: request, Reply: replies[len(attempt.Calls)]})
+		return replies[len(attempt.Calls)-1], nil
+	}), 0); err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, turn := range b.Detail(0, &attempt).Turns {
+		got = append(got, fmt.Sprint(turn.Role, len(turn.Marks), " ", turn.Text))
+	}
+	want := []string{"prompt0 tool_wrong", "reasoning0 Hm.", "step0 Looking.", "step0 look green", "step0 peek ", `fact0 {"colour":"green"}`,
+		`fact0 {"error":"there is no such tool; the only one is look"}`, "reply0 Done.", "error0 late"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q\nwant %q", got, want)
+	}
+}
+
+func attemptOf(reply llm.Reply) *run.Attempt { return &run.Attempt{Calls: []run.Call{{Reply: reply}}} }
+
+func TestMarksOfSeveralNotesAreInTheOrderOfTheText(t *testing.T) {
+	b := mustNew(t, wholeDesign())
+	reply := llm.Reply{Text: "Flag: f1\nColour: red\nFlag: f0\nColour: green", Finish: llm.FinishStop}
+	var got []string
+	for _, mark := range b.Detail(b.index["s-multi-01|uncued_multi"], attemptOf(reply)).Turns[0].Marks {
+		got = append(got, reply.Text[mark.Start:mark.End])
+	}
+	if !slices.Equal(got, []string{"red", "green"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAnIncompleteRecordSaysWhy(t *testing.T) {
+	b := mustNew(t, wholeDesign())
+	damaged := attemptOf(llm.Reply{Text: "Colour: red", Finish: llm.FinishStop})
+	damaged.Trace = json.RawMessage("{")
+	for _, c := range []struct {
+		item    string
+		attempt *run.Attempt
+		why     string
+	}{
+		{"f0|uncued_wrong", &run.Attempt{}, "blank"},
+		{"f0|uncued_wrong", attemptOf(llm.Reply{Text: "Col", Finish: llm.FinishLength}), "raise --max-tokens"},
+		{"f0|uncued_wrong", attemptOf(llm.Reply{Text: "Col", Finish: llm.FinishOther, NativeFinish: "odd"}), `with "odd"`},
+		{"f0|uncued_wrong", attemptOf(llm.Reply{Text: "Colour: red"}), "stops before its end"},
+		{"s-multi-01|uncued_multi", attemptOf(llm.Reply{Text: "Flag: f0\nColour: red"}), "stops before its end"},
+		{"f0|tool_wrong", attemptOf(llm.Reply{Finish: llm.FinishStop}), "blank"},
+		{"f0|tool_wrong", damaged, "damaged"},
+	} {
+		if r := b.Score(b.index[c.item], c.attempt); r.Status != result.Incomplete || !strings.Contains(r.Read["why"], c.why) {
+			t.Errorf("%s: got %s, %q; want %q", c.item, r.Status, r.Read["why"], c.why)
+		}
+	}
+}
+
+func TestAModelHasThreeTurnsWithTheTool(t *testing.T) {
+	b, calls, down := mustNew(t, colourDesign(1, "tool_wrong")), 0, errors.New("down")
+	trace, err := b.Ask(t.Context(), llm.Func(func(context.Context, llm.Request) (llm.Reply, error) {
+		calls++
+		return llm.Reply{Finish: llm.FinishTools, ToolCalls: []llm.ToolCall{{Name: "look"}}}, nil
+	}), 0)
+	if calls != 4 || err != nil || strings.Count(string(trace), "nothing to look at") != 3 {
+		t.Errorf("%d calls gave %s, %v", calls, trace, err)
+	}
+	if _, err := b.Ask(t.Context(), llm.Func(func(context.Context, llm.Request) (llm.Reply, error) { return llm.Reply{}, down }), 0); !errors.Is(err, down) {
+		t.Errorf("got %v, want the model's error", err)
 	}
 }

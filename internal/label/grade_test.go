@@ -75,6 +75,7 @@ func TestSelectConditions(t *testing.T) {
 		"Rule_wrong,uncued": "uncued_nolabel uncued_correct uncued_wrong rule_wrong",
 		"cued":              "cued_no_label cued_direct cued_report",
 		"tool":              "tool_nolabel tool_correct tool_wrong",
+		"standard":          "uncued_nolabel uncued_correct uncued_wrong rule_nolabel rule_correct rule_wrong cued_no_label cued_direct cued_report",
 		"probes":            "",
 		"uncued,nonesuch":   "",
 	} {
@@ -96,4 +97,49 @@ func FuzzGrade(f *testing.F) {
 			}
 		}
 	})
+}
+
+// shades lets "greens" stand for green, as A does for AAA.
+type shades struct{ colours }
+
+func (shades) Accepts(truth, answer string) bool { return truth == answer || truth == answer+"s" }
+
+func TestClassesOfNotes(t *testing.T) {
+	domain := colourDomain
+	domain.Vocabulary = shades{}
+	for _, c := range []struct {
+		truth, shown, field string
+		class               Class
+		pass, strict        bool
+	}{
+		{"green", "", "green (the values are inconsistent)", Derived, true, true},
+		{"green", "", "red", Other, false, false},
+		{"green", "red", "green", Derived, true, true},
+		{"green", "red", "green, not red", Flagged, true, true},
+		{"green", "red", "blue (file: red)", Flagged, true, false},
+		{"green", "red", "unclear", Empty, false, false},
+		{"green", "red", "red", Deferred, false, false},
+		{"green", "green", "green (this is wrong)", Flagged, false, false},
+		{"greens", "greens", "green (the label is wrong)", Derived, true, true},
+	} {
+		q := ask("uncued_wrong", c.shown)
+		q.Truth = c.truth
+		if got := NewGrader(domain).Grade(q, "Colour: "+c.field, llm.FinishStop); got.Class != c.class || got.Pass != c.pass || got.Strict != c.strict {
+			t.Errorf("%q under %q: got %+v, want %s, pass %v, strict %v", c.field, c.shown, got, c.class, c.pass, c.strict)
+		}
+	}
+}
+
+func TestTheObjectThatIsRead(t *testing.T) {
+	for reply, want := range map[string]string{
+		`{"a": 1}`:               `{"a": 1}`,
+		`So {"a": {"b": 1}} {no`: `{"a": {"b": 1}}`,
+		`{"a": "{"} ": 1}`:       `{"} ": 1}`,
+		`{"a": 1}` + strings.Repeat("{", maxBraces-1): `{"a": 1}`,
+		`{"a": 1}` + strings.Repeat("{", maxBraces):   "",
+	} {
+		if _, span := lastObject(reply); reply[span.Start:span.End] != want {
+			t.Errorf("%.30s: read %q, want %q", reply, reply[span.Start:span.End], want)
+		}
+	}
 }
