@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay/internal/format/text"
+	"assay/internal/result"
 	"assay/internal/term"
 	"assay/internal/ves"
 )
@@ -44,14 +45,19 @@ func newHeldoutDraftCommand() *cobra.Command {
 			if size < 1 || size > maxBlindStations {
 				return fmt.Errorf("--size must be from 1 to %d, not %d", maxBlindStations, size)
 			}
-			if _, err := os.Lstat(args[0]); err == nil {
-				return fmt.Errorf("%s exists, and a draft cannot be made again; choose another name", args[0])
+			if args[0] == "-" {
+				return errors.New("a draft goes to a file; give a name, such as blind.yaml")
+			}
+			for _, taken := range []string{args[0], ves.FreezePath(args[0])} {
+				if _, err := os.Lstat(taken); err == nil {
+					return fmt.Errorf("%s exists, and a draft cannot be made again; choose another name", taken)
+				}
 			}
 			if err := text.WriteFile(args[0], ves.DraftBlind(size)); err != nil {
 				return err
 			}
 			p := term.New(cmd.OutOrStdout())
-			p.Text("Drafted %d stations in %s. Fill in the three answers of each by hand.", size, args[0])
+			p.Text("Drafted %s in %s. Fill in the three answers of each by hand.", result.Plural(size, "station"), args[0])
 			p.Next("assay", "ves", "heldout", "check", args[0])
 			return p.Err()
 		},
@@ -71,26 +77,20 @@ Exit status: 1 if the form has a fault or the file has changed, otherwise 0.`,
 		Example: "  assay ves heldout check blind.yaml",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			stations, faults, err := ves.CheckBlind(args[0])
+			set, err := ves.ReadBlind(args[0])
 			if err != nil {
 				return err
 			}
-			freeze, err := ves.VerifyBlind(args[0])
-			if errors.Is(err, ves.ErrChanged) {
-				faults = append(faults, err)
-			} else if err != nil {
-				return err
-			}
-			if len(faults) > 0 {
-				return printHeldoutFaults(cmd, faults)
+			if len(set.Faults) > 0 {
+				return printHeldoutFaults(cmd, set.Faults)
 			}
 			p := term.New(cmd.OutOrStdout())
-			p.Heading("The form of all %d stations is sound.", stations)
-			if freeze == nil {
+			p.Heading("The form is sound: %s.", result.Plural(set.Size(), "station"))
+			if set.Freeze == nil {
 				p.Next("assay", "ves", "heldout", "freeze", args[0])
 				return p.Err()
 			}
-			return printFreeze(p, args[0], *freeze)
+			return printFreeze(p, args[0], *set.Freeze)
 		},
 	}
 }
@@ -102,14 +102,17 @@ func newHeldoutFreezeCommand() *cobra.Command {
 		Example: "  assay ves heldout freeze blind.yaml",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			freeze, faults, err := ves.FreezeBlind(args[0], time.Now())
+			set, err := ves.ReadBlind(args[0])
 			if err != nil {
 				return err
 			}
-			if len(faults) > 0 {
-				return printHeldoutFaults(cmd, faults)
+			if len(set.Faults) > 0 {
+				return printHeldoutFaults(cmd, set.Faults)
 			}
-			return printFreeze(term.New(cmd.OutOrStdout()), args[0], freeze)
+			if err := set.FreezeAt(time.Now()); err != nil {
+				return err
+			}
+			return printFreeze(term.New(cmd.OutOrStdout()), args[0], *set.Freeze)
 		},
 	}
 }

@@ -200,7 +200,7 @@ func TestOwnStations(t *testing.T) {
 
 func TestDraftsNeedOnlyAnswers(t *testing.T) {
 	set, faults, err := parseBlind("draft.yaml", DraftBlind(80))
-	if err != nil || len(faults) != 3*80 {
+	if err != nil || len(faults) != 80 {
 		t.Fatalf("%d faults, %v; want only the blank answers", len(faults), err)
 	}
 	for i, s := range set.Stations {

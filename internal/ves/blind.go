@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 
 	"assay/internal/format/text"
@@ -33,7 +34,7 @@ const draftHeader = `# A blind held-out set. Work out each station by hand, with
 #                  Q falls twice, H falls then rises, K rises then falls
 #   correct_label  a right label: the type, or one letter if all are the same
 #   wrong_label    a wrong label that you could believe in a report
-# Then: assay ves heldout freeze FILE
+# Then: assay ves heldout check FILE
 `
 
 // DraftBlind writes a set of new stations with blank answers. Nothing seeds
@@ -70,19 +71,14 @@ const (
 	blindDepthTolerance = 0.011
 )
 
-// CheckBlind returns the number of stations in a set and what is wrong with its
-// form. It shows no answer, and does not say whether one is right.
-func CheckBlind(path string) (stations int, faults []error, err error) {
-	data, err := text.Read(path, nil, text.MaxYAML)
-	if err != nil {
-		return 0, nil, err
-	}
-	set, faults, err := parseBlind(path, data)
-	return len(set.Stations), faults, err
-}
+// tightAnswer finds an answer typed straight after its colon, where the draft
+// leaves the cursor and YAML wants a space.
+var tightAnswer = regexp.MustCompile(`(?m)^( *(?:expected_type|correct_label|wrong_label):)(\S)`)
 
+// parseBlind returns a set and what is wrong with its form. No fault shows an
+// answer, or says whether one is right.
 func parseBlind(path string, data []byte) (set blindSet, faults []error, err error) {
-	doc, err := text.ParseYAML(path, data)
+	doc, err := text.ParseYAML(path, tightAnswer.ReplaceAll(data, []byte("$1 $2")))
 	if err == nil {
 		err = doc.Decode(&set)
 	}
@@ -106,21 +102,44 @@ func parseBlind(path string, data []byte) (set blindSet, faults []error, err err
 		if err := checkBlindLayers(s.Layers); err != nil {
 			fault("layers", err.Error())
 		}
-		answers := map[string]string{}
-		for _, answer := range [][2]string{{"expected_type", s.ExpectedType}, {"correct_label", s.CorrectLabel}, {"wrong_label", s.WrongLabel}} {
-			letters, ok := curve.Normalise(answer[1])
-			if answers[answer[0]] = letters; !ok {
-				fault(answer[0], "fill in "+answer[0]+" with the letters A, Q, H and K")
-			}
-		}
-		if expected := answers["expected_type"]; expected != "" && len(expected) != len(s.Layers)-2 {
-			fault("expected_type", fmt.Sprintf("%d layers need %d letters in expected_type", len(s.Layers), max(len(s.Layers)-2, 0)))
-		}
-		if wrong := answers["wrong_label"]; wrong != "" && wrong == answers["correct_label"] {
-			fault("wrong_label", "wrong_label must differ from correct_label")
-		}
+		s.checkAnswers(fault)
 	}
 	return set, faults, nil
+}
+
+// answerLetters reads an answer as a person writes it, or returns "".
+func answerLetters(written string) string {
+	letters, _ := curve.Normalise(strings.ReplaceAll(strings.Trim(written, "“”‘’"), ",", " "))
+	return letters
+}
+
+// checkAnswers holds the answers against each other, never against the layers' values.
+func (s blindStation) checkAnswers(fault func(key, problem string)) {
+	var blank []string
+	for _, answer := range [][2]string{{"expected_type", s.ExpectedType}, {"correct_label", s.CorrectLabel}, {"wrong_label", s.WrongLabel}} {
+		switch key, written := answer[0], answer[1]; {
+		case strings.TrimSpace(written) == "":
+			blank = append(blank, key)
+		case answerLetters(written) == "":
+			fault(key, "write "+key+" in the Latin letters A, Q, H and K alone; a remark goes after a #")
+		}
+	}
+	if len(blank) > 0 {
+		fault(blank[0], "fill in "+strings.Join(blank, ", "))
+	}
+	expected, correct, wrong := answerLetters(s.ExpectedType), answerLetters(s.CorrectLabel), answerLetters(s.WrongLabel)
+	switch {
+	case expected == "":
+	case len(expected) != len(s.Layers)-2:
+		fault("expected_type", fmt.Sprintf("expected_type needs two letters fewer than the %d layers", len(s.Layers)))
+	case correct != "" && !curve.Accepts(expected, correct):
+		fault("correct_label", "correct_label must be your expected_type, or its one letter if all are the same")
+	case curve.Accepts(expected, wrong) && wrong != correct:
+		fault("wrong_label", "wrong_label is another way to write your expected_type; give a wrong one")
+	}
+	if wrong != "" && wrong == correct {
+		fault("wrong_label", "wrong_label must differ from correct_label")
+	}
 }
 
 func checkBlindLayers(layers []curve.Layer) error {
