@@ -120,7 +120,7 @@ func record(p *term.Printer, r *result.Record, detail result.Detail, whole bool)
 	var read []string
 	for _, key := range slices.Sorted(maps.Keys(r.Read)) {
 		if r.Read[key] != "" {
-			read = append(read, key+" "+r.Read[key])
+			read = append(read, strings.ReplaceAll(key, "_", " ")+": "+r.Read[key])
 		}
 	}
 	for _, finding := range Findings(r) {

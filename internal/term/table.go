@@ -125,6 +125,9 @@ func breakWord(word string, width int) []string {
 		for used+w > width && at > start {
 			if seam <= start {
 				seam = at
+				if underscore := strings.LastIndexByte(word[start:at], '_'); underscore > 0 {
+					seam = start + underscore + 1
+				}
 			}
 			parts = append(parts, word[start:seam])
 			start, used = seam, columns(word[seam:at])

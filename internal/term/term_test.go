@@ -52,6 +52,12 @@ func TestTableBreaksAnIDAtItsPunctuation(t *testing.T) {
 	}
 }
 
+func TestANameBreaksAtAnUnderscoreIfNowhereBetter(t *testing.T) {
+	if got := strings.Join(breakWord("division_with_remainder", 19), " "); got != "division_with_ remainder" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestTablesAndQuotesFitAndLoseNothing(t *testing.T) {
 	text := rapid.StringOfN(rapid.RuneFrom([]rune("ab  ,/日本\x1b\n\t")), 0, 200, -1)
 	ink := func(s string) int { return len(strings.Join(strings.Fields(s), "")) }
