@@ -186,7 +186,7 @@ func (c *Comparison) adjust() {
 		if adjusted >= stats.Alpha {
 			tested[i].Verdict = CannotTell
 		}
-		c.Regression = c.Regression || tested[i].Verdict == Worse
+		c.Regression = c.Regression || tested[i].Verdict == Worse && !tested[i].MetricA.IsCost()
 	}
 }
 

@@ -194,6 +194,23 @@ func FuzzParseCount(f *testing.F) {
 	})
 }
 
+func TestACostIsARegressionOnlyIfAskedAbout(t *testing.T) {
+	a, b := run("a", "11111111"), run("b", "00000000")
+	for i, r := range []*result.Result{b, a} {
+		cost, _ := r.Metric("seconds")
+		for u := range cost.Units {
+			cost.Units[u].K += 100 * float64(i)
+		}
+		cost.Better, cost.Main = result.Lower, true
+	}
+	if got := must(t, a, b, Options{}); got.Regression || got.Metrics[0].Verdict != Worse {
+		t.Errorf("slower but right: got regression %v: %s", got.Regression, printed(got))
+	}
+	if got := must(t, a, b, Options{Metric: "seconds"}); !got.Regression {
+		t.Errorf("asked about seconds: got no regression: %s", printed(got))
+	}
+}
+
 // Both sides get the same twenty of forty questions right, but A's replies to the rest are mostly cut off.
 func TestLostRepeatsAreNoImprovement(t *testing.T) {
 	whole, lost := strings.Repeat("10", 20), strings.Repeat("1-", 20)

@@ -16,7 +16,7 @@ type Comparison struct {
 	Finding string `json:"finding"`
 	// Row is the metric that the verdict rests on.
 	Row
-	// Regression is true if A is worse beyond noise, on that metric or on another that has a direction.
+	// Regression is true if A is worse beyond noise, on that metric or on another that is not a cost.
 	Regression bool `json:"regression"`
 	// Metrics holds the other main metrics, and Groups the headline's parts.
 	// The verdicts of both allow for looking at them all.

@@ -44,6 +44,11 @@ type Metric struct {
 	Units []Unit `json:"-"`
 }
 
+// IsCost reports whether the metric measures effort, rather than how good the answers are.
+func (m *Metric) IsCost() bool {
+	return slices.Contains([]string{"seconds", "steps", "tokens"}, m.Unit)
+}
+
 // Direction says which way a metric improves. The zero value means neither.
 type Direction string
 
