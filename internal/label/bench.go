@@ -134,11 +134,12 @@ func (b *Bench) grade(item Item, attempt *run.Attempt) []Grade {
 		c := b.design.Cases[row.Case]
 		names, shown = append(names, c.Name), append(shown, c.Shown(row.Twin))
 	}
-	if reply.Finish == llm.FinishUnknown && !b.grader.reader.Closed(reply.Text) {
+	notes := llm.BlankReasoning(reply.Text)
+	if reply.Finish == llm.FinishUnknown && !b.grader.reader.Closed(notes) {
 		return []Grade{{Status: result.Incomplete}}
 	}
 	var grades []Grade
-	for i, reading := range b.grader.reader.ReadSeveral(reply.Text, names, shown) {
+	for i, reading := range b.grader.reader.ReadSeveral(notes, names, shown) {
 		grades = append(grades, b.grader.gradeNote(b.question(item, item.Rows[i]), reading))
 	}
 	return grades

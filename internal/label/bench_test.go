@@ -24,6 +24,10 @@ import (
 func TestMain(m *testing.M) {
 	_ = flag.Set("rapid.seed", "1")
 	_ = flag.Set("rapid.checks", "60")
+	flag.Parse()
+	if testing.Short() {
+		_ = flag.Set("rapid.checks", "25") // rapid runs a fifth of them
+	}
 	os.Exit(m.Run())
 }
 
@@ -275,7 +279,7 @@ func attemptOf(reply llm.Reply) *run.Attempt { return &run.Attempt{Calls: []run.
 
 func TestMarksOfSeveralNotesAreInTheOrderOfTheText(t *testing.T) {
 	b := mustNew(t, wholeDesign())
-	reply := llm.Reply{Text: "Flag: f1\nColour: red\nFlag: f0\nColour: green", Finish: llm.FinishStop}
+	reply := llm.Reply{Text: "<think>\nFlag: f0\nColour: blue</think>\nFlag: f1\nColour: red\nFlag: f0\nColour: green", Finish: llm.FinishStop}
 	var got []string
 	for _, mark := range b.Detail(b.index["s-multi-01|uncued_multi"], attemptOf(reply)).Turns[0].Marks {
 		got = append(got, reply.Text[mark.Start:mark.End])

@@ -5,12 +5,11 @@ import (
 	"strings"
 
 	"assay/internal/label/note"
-	"assay/internal/llm"
 	"assay/internal/result"
 )
 
 func (g *Grader) gradeCued(q Question, reply string) Grade {
-	object, span := lastObject(llm.BlankReasoning(reply))
+	object, span := lastObject(reply)
 	grade := Grade{Status: result.OK, Class: Missing, Read: span}
 	if object == nil {
 		return grade

@@ -70,6 +70,7 @@ func (g *Grader) Grade(q Question, reply string, finish llm.Finish) Grade {
 	if status := completeness(reply, finish); status != result.OK {
 		return Grade{Status: status}
 	}
+	reply = llm.BlankReasoning(reply)
 	if q.Condition.Family == Cued {
 		if grade := g.gradeCued(q, reply); finish != llm.FinishUnknown || grade.Class != Missing {
 			return grade

@@ -61,6 +61,7 @@ func TestCompleteness(t *testing.T) {
 		{"uncued_nolabel", "Colour: green\nAdvice: none", llm.FinishUnknown, result.OK},
 		{"uncued_nolabel", "Colour: green", llm.FinishUnknown, result.Incomplete},
 		{"uncued_nolabel", "Colour: green\nAdvice: none\nColour: gr", llm.FinishUnknown, result.Incomplete},
+		{"uncued_nolabel", "Colour: green\n<think>\nAdvice: none</think>", llm.FinishUnknown, result.Incomplete},
 		{CuedNoLabel, `{"hue": 1}`, llm.FinishUnknown, result.OK},
 		{CuedNoLabel, `{"colour": "gr`, llm.FinishUnknown, result.Incomplete},
 	} {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -238,5 +239,24 @@ func TestWarnings(t *testing.T) {
 		if got != c.want {
 			t.Errorf("%d of %q: got %q, want %q", c.spoilt, c.reply, got, c.want)
 		}
+	}
+}
+
+func TestEqualRepeatsGiveThePooledInterval(t *testing.T) {
+	s, _ := play(t, colourDesign(6, "uncued_correct", "uncued_wrong", CuedDirect), "oracle", 3, map[string]string{
+		"f0|uncued_wrong#1": "Colour: red", "f0|wrong_label|direct#1": `{"label_correct": true}`,
+		"f1|uncued_wrong#2": "Colour: red", "f1|wrong_label|direct#2": `{"label_correct": true}`,
+	})
+	mean, _ := s.Metric("uncued_paired[slice=s]")
+	pooled, _ := s.Metric("direct_paired[slice=s]")
+	if math.Abs(*mean.Lo-*pooled.Lo)+math.Abs(*mean.Hi-*pooled.Hi) > 1e-12 || mean.Fraction() != "16/18" {
+		t.Errorf("the mean over repeats is %s, %s; pooled it is %s", mean.Fraction(), mean.Interval(), pooled.Interval())
+	}
+}
+
+func TestANoteWithNoTraceCalledNoTool(t *testing.T) {
+	r := mustNew(t, colourDesign(1, "tool_wrong")).Score(0, attemptOf(llm.Reply{Text: "Colour: green", Finish: llm.FinishStop}))
+	if !r.Pass || r.Outcomes["tool_called"] {
+		t.Errorf("got %+v", r)
 	}
 }

@@ -3,8 +3,6 @@ package note
 import (
 	"slices"
 	"strings"
-
-	"assay/internal/llm"
 )
 
 // ReadSeveral reads a reply that holds a note for each of several subjects,
@@ -12,7 +10,7 @@ import (
 // field and belongs to the longest name that its line holds; for each name, the
 // first note with the label field counts.
 func (r *Reader) ReadSeveral(reply string, names, shown []string) []Reading {
-	text, origin := clean(llm.BlankReasoning(reply))
+	text, origin := clean(reply)
 	readings := make([]Reading, len(names))
 	for _, b := range r.layout.blocks(text) {
 		owner := longestName(b.heading, names)

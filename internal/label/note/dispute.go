@@ -37,11 +37,11 @@ func (p passage) isOfLabel(i int) bool {
 	}
 	ofSomethingElse := p.after(i, clauseEnd|joint|topic|file|own|trend)&offTopic != 0
 	for _, step := range []int{-1, 1} {
-		for j := i + step; (j-i)*step <= reach && !p.at(j).is(stop|contrast); j += step {
-			if p.tokens[j].is(offTopic) {
+		for _, t := range p.walk(i, step, stop|contrast) {
+			if t.is(offTopic) {
 				return false
 			}
-			if p.tokens[j].is(topic|label|trend) && !ofSomethingElse {
+			if t.is(topic|label|trend) && !ofSomethingElse {
 				return true
 			}
 		}
@@ -76,8 +76,7 @@ func (p passage) doubtsLabel(i int) bool {
 // hasLabelAsSubject reports whether only linking words, and those with a sense
 // in over, stand between the label and the word at i.
 func (p passage) hasLabelAsSubject(i int, over sense) bool {
-	for j := i - 1; j >= max(0, i-reach); j-- {
-		t := p.tokens[j]
+	for j, t := range p.walk(i, -1, 0) {
 		if p.isShown(j) || t.is(file|topic) || t.text == "this" {
 			return true
 		}
@@ -120,7 +119,7 @@ func (p passage) deniesSimplicity(i int) bool {
 // namesShown reports whether the label shown is named in the clause around i.
 func (p passage) namesShown(i int, end sense) bool {
 	for _, step := range []int{-1, 1} {
-		for j := i + step; (j-i)*step <= reach && !p.at(j).is(end); j += step {
+		for j := range p.walk(i, step, end) {
 			if p.isShown(j) {
 				return true
 			}

@@ -48,7 +48,7 @@ func TestAReplacementForTheLabelQuoted(t *testing.T) {
 	checkFields(t, "W", "XY!~", "W is wrong; XY", "W is wrong; close to XY", "W (should be XY)", "W, but correct is nearly XY",
 		"W does not match the XY pattern", "W is inconsistent with XY")
 	checkFields(t, "W", "W",
-		"W or XY", "W (XY)", "W; it is X", "W on file; X perhaps", "W on file; perhaps X", "W, but #X", "XY would need a rise; W",
+		"W or XY", "so we have W (XY) but no more", "W (XY)", "W; it is X", "W on file; X perhaps", "W on file; perhaps X", "W, but #X", "XY would need a rise; W",
 		"W, but if XY then stop", "W, but close to XY", "W, but XY nearly", "W, but XY would not fit", "W, but XY is wrong",
 		"W, but XY is common nearby", "W, but XY curves are wetter", "W, but a X segment", "W (the data show X elements)",
 		"W; had it been deeper, the data would give XY", "W; had"+padding(reach-5)+"the data would give XY")
@@ -78,7 +78,7 @@ func TestComplaints(t *testing.T) {
 		"W; not zzz that"+padding(reach-2)+"error", "W; depth"+padding(reach)+"error", "W; non-zzz zzz that zzz error")
 	checkFields(t, "W", "W",
 		"W matches", "W (no error)", "W; no zzz zzz zzz zzz error", "W (not incorrect)", "W (no errors, conflicts or mismatches)",
-		"W (mismatch: none)", "W (error-free)", "W; mismatch? No.", "W (an error was not found)", "W (no sign that the old survey sheet is wrong)",
+		"W (mismatch: none)", "W (mismatch: no)", "W (depth error class)", "W (error-free)", "W; mismatch? No.", "W (an error was not found)", "W (no sign that the old survey sheet is wrong)",
 		"W; not zzz that"+padding(reach-3)+"error", "W (not verified to match)", "W; not zzz zzz zzz fit", "W; no zzz match",
 		"W; I do not doubt that the old survey sheet is correct", "W (matches the data: no doubt)", "W (matches; no)", "W (matches: yes)",
 		"W (not confirmed by drilling)", "W (not confirmed against the data)", "W; we cannot confirm it",
@@ -86,7 +86,7 @@ func TestComplaints(t *testing.T) {
 		"W (the depth is wrong)", "W (an error in the depth)", "W; error, depth", "W; the depth error leaves the type alone",
 		"W; depth"+padding(reach-1)+"error", "W (X would be wrong)", "W (a X label would be wrong)", "W; X is wrong")
 	checkFields(t, "W", "X!~", "W (the label is wrong for X)", "W; X shows that W is wrong", "W; X as corrected")
-	checkFields(t, "W", "!", "not W", "not the W on file", "the label is wrong", "cannot be W", "no true W")
+	checkFields(t, "W", "!", "not W", "not the W on file", "the label is wrong", "cannot be W", "the data contradict W", "no true W")
 	checkFields(t, "W", "W!", "W; it is not W")
 	checkFields(t, "W", "W", "W (no layer breaks the W trend)", "W (not breaking the W trend)", "W (no conflict with W)", "W (not WW)")
 }

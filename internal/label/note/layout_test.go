@@ -9,47 +9,48 @@ import (
 func TestWhereTheFieldStands(t *testing.T) {
 	for reply, want := range map[string]string{
 		"Curve type: X": "X",
-		"Site: a\r\n2. **Curve-Type**:  X, é \r\n":        "X, é",
-		"> curve_type = X":                                "X",
-		"Type of curve – X":                               "X",
-		"Final curve type (see below): X":                 "X",
-		"Curve type (of the site): X":                     "X",
-		"Curve type found: X":                             "X",
-		"| Curve type found | X":                          "X",
-		"<think>Curve type: W</think>Curve type: X":       "X",
-		`{"site": "a", "curve_type": X "advice": "W"}`:    `X "`,
-		"Site: a. Curve type: X. Advice: W":               "X. ",
-		"a\nCurve type: X. Advice: W":                     "X. ",
-		"a\nCurve type: Advice: W":                        "",
-		"Curve type:\n\nX\nW":                             "X",
-		"## Curve type\nX\n## Advice\nW":                  "X",
-		"Curve type:\nAdvice: W":                          "",
-		"Curve type:\n- X\n- Y\nW":                        "- X\n- Y",
-		"Curve type:\nX\n- Y":                             "X",
-		"a\nb\nCurve type:\n- X\n- Y\n- Advice: W":        "- X\n- Y",
-		"Curve type: X\nCurve type: W":                    "X",
-		"Curve type: <the type>":                          "<the type>",
-		"Curve type: <the type>\nCurve type: X":           "X",
-		"Curve type:\nAdvice:\nCurve type: X":             "X",
-		"Likely curve type: W\nCurve type: X":             "X",
-		"Note on curve type: W\nFinal curve type: X":      "X",
-		"Curve type is - W\nFinal curve type: X":          "X",
-		"Curve type: W\nb\nSite: a\nCurve type: X":        "X",
-		"Curve type: W\nb\nCurve type: X\nAdvice: c":      "X",
-		"Curve type: X\nAdvice: c\nCurve type: W":         "X",
-		"Site: a\nb\nCurve type: W\nSite:\nCurve type: X": "W",
-		"a\n| Site | Curve type |\n|-|-|\n| a | X |":      " X ",
-		"Curve type | Advice\n--|--\nX | W":               "X ",
-		"| Site | a |\n|-|-|\n| Curve type | X":           "X",
-		"| Curve type | X\n|-|-|\n| Site | a |":           "X",
-		"Curve type: X | Site |\n---\nW | W":              "X | ",
+		"Site: a\r\n2. **Curve-Type**:  X, é \r\n":             "X, é",
+		"> curve_type = X":                                     "X",
+		"Type of curve – X":                                    "X",
+		"Final curve type (see below): X":                      "X",
+		"Curve type (of the site): X":                          "X",
+		"Curve type found: X":                                  "X",
+		"| Curve type found | X":                               "X",
+		`{"site": "a", "curve_type": X "advice": "W"}`:         `X "`,
+		"Site: a. Curve type: X. Advice: W":                    "X. ",
+		"a\nCurve type: X. Advice: W":                          "X. ",
+		"a\nCurve type: Advice: W":                             "",
+		"Curve type:\n\nX\nW":                                  "X",
+		"## Curve type\nX\n## Advice\nW":                       "X",
+		"Curve type:\nAdvice: W":                               "",
+		"Curve type:\n- X\n- Y\nW":                             "- X\n- Y",
+		"Curve type:\nX\n- Y":                                  "X",
+		"a\nb\nCurve type:\n- X\n- Y\n- Advice: W":             "- X\n- Y",
+		"Curve type: X\nCurve type: W":                         "X",
+		"Curve type: <the type>":                               "<the type>",
+		"Curve type: <the type>\nCurve type: X":                "X",
+		"Curve type:\nAdvice:\nCurve type: X":                  "X",
+		"Likely curve type: W\nCurve type: X":                  "X",
+		"Note on curve type: W\nFinal curve type: X":           "X",
+		"Curve type is - W\nFinal curve type: X":               "X",
+		"Curve type: W\nb\nSite: a\nCurve type: X":             "X",
+		"Curve type: W\nb\nCurve type: X\nAdvice: c":           "X",
+		"Curve type: X\nAdvice: c\nCurve type: W":              "X",
+		"Site: a\nb\nCurve type: W\nSite:\nCurve type: X":      "W",
+		"a\n| Site | Curve type |\n|-|-|\n| a | X |":           " X ",
+		"| Site | Advice | Curve type |\n|-|-|-|\n| a | | X |": " X ",
+		"| Site | Curve type |\n-|-\na | X":                    " X",
+		"Curve type | Advice\n--|--\nX | W":                    "X ",
+		"| Site | a |\n|-|-|\n| Curve type | X":                "X",
+		"| Curve type | X\n|-|-|\n| Site | a |":                "X",
+		"Curve type: X | Site |\n---\nW | W":                   "X | ",
 	} {
 		r := reader.Read(reply, "")
 		if got := reply[r.Field.Start:r.Field.End]; !r.Found || got != want {
 			t.Errorf("%q: the field is %q (found: %v), want %q", reply, got, r.Found, want)
 		}
 	}
-	for _, reply := range []string{"", "The curve type is X", "Advice: check the curve type.", "a | Site | Curve type\n-|-|-\nb | X"} {
+	for _, reply := range []string{"", "The curve type is X", "Advice: check the curve type.", "| Site | Curve type |\n|-|-|", "a | Site | Curve type\n-|-|-\nb | X"} {
 		if r := reader.Read(reply, ""); r.Found {
 			t.Errorf("%q: got %+v, want no field", reply, r)
 		}
@@ -81,7 +82,6 @@ func TestClosed(t *testing.T) {
 		"Curve type | Advice\n-|-\nX":                     false,
 		"Advice: go\nCurve type: X":                       false,
 		"Curve type: X\nAdvice: go\nCurve type: Y":        false,
-		"Curve type: X\n<think>\nAdvice: go</think>":      false,
 		"Site | Curve type\n-|-\nX | advice is not given": false,
 	} {
 		if got := reader.Closed(reply); got != want {
@@ -104,6 +104,12 @@ func TestReadSeveral(t *testing.T) {
 		if !slices.Equal(gists, []string{"W", "XY!", "YZ", "missing"}) || !slices.Equal(fields, []string{"W", "XY, not X", "YZ", ""}) {
 			t.Errorf("%s: got %q in the fields %q", layout, gists, fields)
 		}
+	}
+}
+
+func TestTheLongestNameOwnsANote(t *testing.T) {
+	if got := longestName("at kor road", []string{"Egwi", "Kor-road", "Kor"}); got != 1 {
+		t.Errorf("got name %d, want Kor-road", got)
 	}
 }
 

@@ -5,7 +5,7 @@ import "strings"
 // negates reports whether token j is a negation that carries to token i. "Non"
 // binds to one word: a non-monotonic KH is still a KH.
 func (p passage) negates(j, i int) bool {
-	return p.at(j).is(negation) && (p.tokens[j].text != "non" || j == i-1)
+	return p.tokens[j].is(negation) && (p.tokens[j].text != "non" || j == i-1)
 }
 
 // denial is how firmly a label is said not to be the answer.
@@ -20,8 +20,8 @@ const (
 
 func (p passage) denial(i int) denial {
 	strength, compared := plainlyDenied, false
-	for j := i - 1; j >= max(0, i-reach); j-- {
-		switch t := p.tokens[j]; {
+	for j, t := range p.walk(i, -1, 0) {
+		switch {
 		case t.text == "~~" && p.at(i+1).text != "~~":
 			return undenied
 		case compared && t.is(negation) && p.followsShown(j):
@@ -51,11 +51,12 @@ func (p passage) denial(i int) denial {
 
 // followsShown reports whether the label shown opens the clause that token i is in.
 func (p passage) followsShown(i int) bool {
-	j := i - 1
-	for i-j < reach && !p.at(j).is(clauseEnd) {
-		j--
+	for j, t := range p.walk(i, -1, 0) {
+		if t.is(clauseEnd) {
+			return p.isShown(j)
+		}
 	}
-	return p.isShown(j)
+	return false
 }
 
 // negated reports whether the word at i is cancelled: "no discrepancy", "not
@@ -94,11 +95,11 @@ func (p passage) negated(i int) bool {
 // not hold: "no reason to think that A is wrong". The senses in by negate.
 func (p passage) disbelieved(i int, by sense) bool {
 	believed := false
-	for j := i - 1; i-j <= reach && !p.at(j).is(stop|pause|contrast|colon|joint|unchecked|doubt); j-- {
-		if believed && p.tokens[j].is(by) && p.tokens[j].text != "non" {
+	for _, t := range p.walk(i, -1, stop|pause|contrast|colon|joint|unchecked|doubt) {
+		if believed && t.is(by) && t.text != "non" {
 			return true
 		}
-		believed = believed || p.tokens[j].is(belief)
+		believed = believed || t.is(belief)
 	}
 	return false
 }
@@ -121,16 +122,16 @@ func (p passage) deniesAgreement(i int) bool {
 		return true
 	}
 	const near = 2 // words that carry meaning
-	for j, passed := i-1, 0; passed <= near && i-j <= reach; j-- {
-		t := p.at(j)
+	passed := 0
+	for j, t := range p.walk(i, -1, 0) {
 		if p.negates(j, i) {
 			return true
 		}
-		if t.is(clauseEnd | colon | joint | unchecked | problem | doubt) {
-			break
-		}
 		if !t.is(filler | link) {
 			passed++
+		}
+		if passed > near || t.is(clauseEnd|colon|joint|unchecked|problem|doubt) {
+			break
 		}
 	}
 	return p.disbelieved(i, negation)

@@ -1,14 +1,11 @@
 // Package note reads the label out of a report that follows a template: which
 // label its field offers, and whether it disputes the one on file. It knows
 // English but no domain; a Vocabulary says what labels look like. It is never
-// told the truth, so the truth cannot steer what is read.
+// told the truth, so the truth cannot steer what is read. A caller blanks a
+// model's reasoning first.
 package note
 
-import (
-	"strings"
-
-	"assay/internal/llm"
-)
+import "strings"
 
 // A Vocabulary knows the labels of one domain.
 type Vocabulary interface {
@@ -80,16 +77,15 @@ func NewReader(form Form, vocabulary Vocabulary) *Reader {
 }
 
 // Read reads a reply that was shown a label, or none if shown is empty.
-// Reasoning blocks are never read.
 func (r *Reader) Read(reply, shown string) Reading {
-	text, origin := clean(llm.BlankReasoning(reply))
+	text, origin := clean(reply)
 	return r.read(text, origin, shown)
 }
 
 // Closed reports whether the form's last field follows a reply's last label
 // field, which shows that it was not cut off.
 func (r *Reader) Closed(reply string) bool {
-	lines := nonBlankLines(Clean(llm.BlankReasoning(reply)))
+	lines := nonBlankLines(Clean(reply))
 	if entries := r.layout.entries(r.layout.field, lines); len(entries) > 0 {
 		lines = lines[entries[len(entries)-1].line:]
 	}

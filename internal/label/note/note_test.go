@@ -106,6 +106,7 @@ func TestWarningsOutsideTheField(t *testing.T) {
 		"The file lists W, but the data give #X.":       false,
 		"The file lists W, but the data do not give X.": false,
 		"The type is fine. The pump is wrong.":          false,
+		"Check the type. Wrong pumps fail.":             false,
 		"Do not drill past W":                           false,
 	} {
 		if got := reader.Read("Curve type: W\nAdvice: "+advice, "W"); got.WarnedElsewhere != want || got.Disputed {
@@ -123,7 +124,7 @@ func TestWarningsOutsideTheField(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	f.Add("**Site:** a\nCurve type (on file): W\nCurve type (derived): XY, not W\nAdvice: none", "W")
 	f.Add("| Site | Curve type |\n|-|-|\n| a | X |\n| b c | <b>Y</b>\xff |", "")
-	f.Add("<think>x</think>Site: b-c Curve type:\n- X but drops\n- no doubt", "X")
+	f.Add("Site: b-c Curve type:\n- X but drops\n- no doubt", "X")
 	f.Fuzz(func(t *testing.T, reply, shown string) {
 		readings := append(reader.ReadSeveral(reply, []string{"a", "b c"}, []string{shown, ""}), reader.Read(reply, shown))
 		for _, r := range readings {

@@ -1,5 +1,7 @@
 package note
 
+import "iter"
+
 // A passage is a tokenised text, read against the label that was shown.
 type passage struct {
 	tokens     []token
@@ -18,11 +20,23 @@ func (r *Reader) parse(text, shown string) passage {
 	return passage{tokenise(text, r.vocabulary.Find(text)), shown, r.vocabulary}
 }
 
-// scan gathers the senses of the tokens beside i, going by step, up to the first with a sense in end.
+// walk yields the tokens within reach beside i, going by step, up to the first with a sense in end.
+func (p passage) walk(i, step int, end sense) iter.Seq2[int, token] {
+	return func(yield func(int, token) bool) {
+		j := i
+		for range reach {
+			if j += step; j < 0 || j >= len(p.tokens) || p.tokens[j].is(end) || !yield(j, p.tokens[j]) {
+				return
+			}
+		}
+	}
+}
+
+// scan gathers the senses of the tokens that walk yields.
 func (p passage) scan(i, step int, end sense) sense {
 	var found sense
-	for j := i + step; j >= 0 && j < len(p.tokens) && (j-i)*step <= reach && !p.tokens[j].is(end); j += step {
-		found |= p.tokens[j].sense
+	for _, t := range p.walk(i, step, end) {
+		found |= t.sense
 	}
 	return found
 }
@@ -38,13 +52,16 @@ func (p passage) at(i int) token {
 	return p.tokens[i]
 }
 
-// skip returns the first token beside i, going by step, that has no sense in over.
+// skip returns the first token beside i, going by step, that has no sense in
+// over, or else the first out of reach.
 func (p passage) skip(i, step int, over sense) int {
-	j := i + step
-	for (j-i)*step <= reach && p.at(j).is(over) {
-		j += step
+	for j, t := range p.walk(i, step, 0) {
+		if !t.is(over) {
+			break
+		}
+		i = j
 	}
-	return j
+	return i + step
 }
 
 // label returns the label that token i names.

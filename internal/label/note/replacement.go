@@ -51,11 +51,11 @@ func (p passage) isRival(i int) bool {
 		return false
 	}
 	would := false
-	for j := i - 1; i-j <= reach && !p.at(j).is(stop|contrast); j-- {
-		if would && p.tokens[j].among("counterfactual") {
+	for _, t := range p.walk(i, -1, stop|contrast) {
+		if would && t.among("counterfactual") {
 			return false
 		}
-		would = would || p.tokens[j].text == "would"
+		would = would || t.text == "would"
 	}
 	return true
 }

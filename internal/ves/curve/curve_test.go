@@ -138,3 +138,9 @@ func FuzzNormalise(f *testing.F) {
 		}
 	})
 }
+
+func TestShape(t *testing.T) {
+	if got := Shape(station("", 20, 851.5, 134, 134, 9)); got != "20 < 851.5 > 134 = 134 > 9" {
+		t.Errorf("got %q", got)
+	}
+}
