@@ -133,12 +133,12 @@ func TestAnOutcomeWithNoAttemptStopsTheRun(t *testing.T) {
 }
 
 func TestAWorkerLeavesWhenItsServerHangsOrOnlyThrottles(t *testing.T) {
-	for name, fault := range map[string]interceptor{"hangs": holdUntil(nil), "throttles": failWith(429, "busy")} {
-		t.Run(name, func(t *testing.T) {
+	for remedy, fault := range map[string]interceptor{"--timeout": holdUntil(nil), "--rpm": failWith(429, "busy")} {
+		t.Run(remedy, func(t *testing.T) {
 			r := newRig(t)
 			running := r.coordinate(t.TempDir(), echoJob(40))
 			err := r.work(serveEcho(t, "", fault), func(w *Worker) { w.Options.Timeout = 300 * time.Millisecond }).wait()
-			if err == nil || !strings.Contains(err.Error(), "6 calls in a row failed") {
+			if err == nil || !strings.Contains(err.Error(), "6 calls in a row failed") || !strings.Contains(err.Error(), remedy) {
 				t.Errorf("got %v", err)
 			}
 			r.work(serveEcho(t, "", nil))
@@ -261,4 +261,25 @@ func TestKeepDue(t *testing.T) {
 			t.Errorf("%s: got %v, want %v", c.name, got, c.want)
 		}
 	}
+}
+
+// Whatever an outcome holds, only the tries that are due are kept, once each and in order.
+func FuzzOutcome(f *testing.F) {
+	f.Add([]byte(`{"attempts":[{"repeat":1,"try":2},null,{"repeat":1,"try":2},{"repeat":1,"abandoned":true},{"repeat":1,"try":3},{"repeat":1,"try":4}]}`))
+	f.Fuzz(func(t *testing.T, text []byte) {
+		var got outcome
+		if json.Unmarshal(text, &got) != nil {
+			return
+		}
+		due := []int{2, 3}
+		_, _ = keepDue(&run.Task{Repeat: 1, Try: 2, Tries: 2}, got.Attempts, func(a *run.Attempt) error {
+			if a.Repeat != 1 || !a.Abandoned && (len(due) == 0 || a.Try != due[0]) {
+				t.Fatalf("kept %+v while %v were due", a, due)
+			}
+			if !a.Abandoned {
+				due = due[1:]
+			}
+			return nil
+		})
+	})
 }

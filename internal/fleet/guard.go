@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,7 +37,7 @@ func (g *guardedModel) Chat(ctx context.Context, req llm.Request) (llm.Reply, er
 	case llm.KindServer, llm.KindNetwork, llm.KindMalformed, llm.KindTimeout, llm.KindThrottled:
 		if g.faults.Add(1) >= maxFaultsInARow {
 			failure = &llm.Error{
-				Kind: llm.KindUnreachable, Subject: failure.Subject, Remedy: "see the model server's log",
+				Kind: llm.KindUnreachable, Subject: failure.Subject, Remedy: cmp.Or(failure.Remedy, "see the model server's log"),
 				Message: fmt.Sprintf("%d calls in a row failed, the last with: %s", maxFaultsInARow, failure.Message),
 			}
 		}

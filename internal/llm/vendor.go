@@ -16,6 +16,7 @@ type vendor struct {
 	unknownModel string
 }
 
+//nolint:unparam // The result is the provider interface's; vendors give no digest.
 func (v *vendor) describe(ctx context.Context) (Description, error) {
 	err := v.call(ctx, v.modelPath, nil, &faulty{})
 	if KindOf(err) == KindModel && strings.Contains(err.Error(), v.unknownModel) {
