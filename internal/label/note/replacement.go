@@ -14,7 +14,7 @@ func (p passage) replacement(quoted int, offered []int, disputed bool) int {
 	for _, i := range offered {
 		// Part of a long label is usually its explanation: "KHA (starts as KH)".
 		part := p.isPart(i)
-		contrasted := turn >= 0 && quoted+turn < i && !(part && amongParts)
+		contrasted := turn >= 0 && quoted+turn < i && (!part || !amongParts)
 		if i <= quoted || !p.isRival(i) || !disputed && p.inPassing(i, contrasted || attributed) {
 			continue
 		}
