@@ -113,7 +113,7 @@ func (d *demo) toolResults() error {
 	}
 	d.p.Table("llrrrr", []string{"subject", "arm", "correct", "count", "95% interval", "unused"}, rows)
 	d.reported = append(d.reported, recorded...)
-	d.try("show", all[len(all)-1].Path, "--failed")
+	d.try("show", recorded[0].Path, "--metric", "computed_but_unused", "--failed")
 	return nil
 }
 
