@@ -180,10 +180,14 @@ func tableMetrics(results []*result.Result, queries []string) ([]*result.Metric,
 		}
 		metrics = append(metrics, m)
 	}
-	for i := 0; len(metrics) == 0 && i < len(results); i++ {
-		metrics = show.MainMetrics(&results[i].Summary)
+	if len(queries) > 0 {
+		return metrics, nil
 	}
-	return metrics, nil
+	var lists [][]*result.Metric
+	for _, r := range results {
+		lists = append(lists, show.MainMetrics(&r.Summary))
+	}
+	return show.Union(lists), nil
 }
 
 // renderLeaderboard withholds what --public would, since a document is for others to read.

@@ -155,17 +155,11 @@ func (s *subject) mark(m *result.Metric) chart.Mark {
 	}
 }
 
-// union lists the chosen metrics of all the subjects, each ID once and each slice's together.
+// union lists the chosen metrics of all the subjects.
 func union(subjects []*subject, choose func(*result.Summary) []*result.Metric) []*result.Metric {
-	var merged result.Summary
-	seen := map[string]bool{}
-	for _, s := range subjects {
-		for _, m := range choose(&s.Summary) {
-			if !seen[m.ID] {
-				seen[m.ID] = true
-				merged.Metrics = append(merged.Metrics, *m)
-			}
-		}
+	lists := make([][]*result.Metric, len(subjects))
+	for i, s := range subjects {
+		lists[i] = choose(&s.Summary)
 	}
-	return show.AllMetrics(&merged)
+	return show.Union(lists)
 }

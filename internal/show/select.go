@@ -15,7 +15,8 @@ type Filter struct {
 	Metric string
 	// Item is the ID of an item or of a cluster.
 	Item string
-	// Failed keeps the records that failed or are incomplete.
+	// Failed keeps the records that failed or are incomplete; with a Metric
+	// that counts a fault, those that have the fault.
 	Failed bool
 	// Search is text to find in a reply, in any case.
 	Search string
@@ -30,7 +31,12 @@ func Select(r *result.Result, filter Filter) ([]int, error) {
 			return nil, err
 		}
 		behind = map[int]bool{}
+		faults := filter.Failed && m.Unit == "" && m.Better == result.Lower
+		filter.Failed = filter.Failed && !faults
 		for _, u := range m.Units {
+			if faults && u.K == 0 {
+				continue
+			}
 			for _, i := range u.Records {
 				behind[i] = true
 			}

@@ -80,6 +80,32 @@ func TestAFigureThatIsNoRatioShowsNoFraction(t *testing.T) {
 	}
 }
 
+func TestFailedPicksOutTheFaultThatAMetricCounts(t *testing.T) {
+	r := sample()
+	r.Metrics[0].Better = result.Lower
+	if got, err := Select(r, Filter{Metric: "pass", Failed: true}); err != nil || !slices.Equal(got, []int{0}) {
+		t.Errorf("got %v (%v), want only the record that is counted", got, err)
+	}
+}
+
+func TestUnionKeepsEveryListsOrder(t *testing.T) {
+	var lists [][]*result.Metric
+	for _, ids := range []string{"a d", "a b c d e", "f"} {
+		var list []*result.Metric
+		for id := range strings.FieldsSeq(ids) {
+			list = append(list, &result.Metric{ID: id})
+		}
+		lists = append(lists, list)
+	}
+	var got string
+	for _, m := range Union(lists) {
+		got += m.ID
+	}
+	if got != "abcdef" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestSelect(t *testing.T) {
 	for filter, want := range map[Filter][]int{
 		{}:                             {1, 2, 3, 0},

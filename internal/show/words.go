@@ -110,6 +110,23 @@ func MainMetrics(s *result.Summary) []*result.Metric {
 	return main
 }
 
+// Union merges several results' metrics, each ID once and each slice's together.
+// One that the earlier lists lack goes after the one that it follows in its own.
+func Union(lists [][]*result.Metric) []*result.Metric {
+	var merged result.Summary
+	for _, list := range lists {
+		next := len(merged.Metrics)
+		for _, m := range list {
+			at := slices.IndexFunc(merged.Metrics, func(known result.Metric) bool { return known.ID == m.ID })
+			if at < 0 {
+				at, merged.Metrics = next, slices.Insert(merged.Metrics, next, *m)
+			}
+			next = at + 1
+		}
+	}
+	return AllMetrics(&merged)
+}
+
 // AllMetrics returns every metric, each slice's together, otherwise in the bench's order.
 func AllMetrics(s *result.Summary) []*result.Metric {
 	rank := map[string]int{}
