@@ -45,6 +45,7 @@ func Rank(results []*result.Result, options Options) (*Leaderboard, error) {
 		board := newBoard(group, metric, options.CoverageFloor)
 		board.Distinction = distinction(groups, i)
 		l.Boards = append(l.Boards, board)
+		l.warnOfSettings(group)
 	}
 	if unknown != nil && len(l.Boards) == 0 {
 		return nil, unknown
@@ -58,6 +59,21 @@ func Rank(results []*result.Result, options Options) (*Leaderboard, error) {
 
 func (l *Leaderboard) warn(code, format string, args ...any) {
 	l.Warnings = append(l.Warnings, result.Warning{Code: code, Message: fmt.Sprintf(format, args...)})
+}
+
+// warnOfSettings says if two models on a board were asked in different ways.
+// One model's runs already have their settings in their names.
+func (l *Leaderboard) warnOfSettings(group []*result.Result) {
+	models := slices.DeleteFunc(slices.Clone(group), func(r *result.Result) bool {
+		return r.Kind == "winding" || strings.HasPrefix(r.Subject, "baseline:")
+	})
+	for _, r := range models {
+		changes := result.Changes(models[0].Settings, r.Settings, result.SettingPrompts, result.SettingSeed)
+		if r.Subject != models[0].Subject && len(changes) > 0 {
+			l.warn("settings_differ", "%s and %s differ in %s, so their ranks compare more than the models.", models[0].Subject, r.Subject, result.JoinChanges(changes))
+			return
+		}
+	}
 }
 
 // admit drops what was given twice and what may not be published. Nothing that

@@ -109,3 +109,13 @@ func TestOneSubjectTwiceIsNamedByWhatDiffers(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestModelsAskedDifferentlyAreWarnedOf(t *testing.T) {
+	for name, want := range map[string]bool{"b": true, "baseline:copy": false} {
+		hot := scoring("a", 9)
+		hot.Settings["temperature"] = "1"
+		if _, all := outline(t, Options{}, hot, scoring(name, 3)); strings.Contains(all, "differ in temperature (1 against none)") != want {
+			t.Errorf("beside %s: got %s", name, all)
+		}
+	}
+}
