@@ -82,13 +82,19 @@ func tally(t *testing.T, r *result.Result, id string) string {
 }
 
 func TestBaselinesScoreAllAndNothingInEveryArm(t *testing.T) {
-	questions, _ := run.Hashes(newBench(t, agent.Tools, 7))
+	// Seven a group reach every pair of units.
+	perGroup := 7
+	if testing.Short() {
+		perGroup = 1
+	}
+	questions, _ := run.Hashes(newBench(t, agent.Tools, perGroup))
+	all, none := fmt.Sprintf("%d/%[1]d ", 10*perGroup), fmt.Sprintf("0/%d ", 10*perGroup)
 	for _, arm := range arms {
-		bench := newBench(t, arm, 7)
+		bench := newBench(t, arm, perGroup)
 		if got, _ := run.Hashes(bench); got != questions {
 			t.Errorf("%s has other questions than tools, so the arms would not compare", arm)
 		}
-		for subject, want := range map[string]string{"baseline:uses-tool": "70/70 70/70 0/70", "baseline:ignores-tool": "0/70 70/70 70/70"} {
+		for subject, want := range map[string]string{"baseline:uses-tool": all + all + none, "baseline:ignores-tool": none + all + all} {
 			r, err := run.Try(t.Context(), bench, subject, nil)
 			if err != nil {
 				t.Fatal(err)
@@ -96,7 +102,7 @@ func TestBaselinesScoreAllAndNothingInEveryArm(t *testing.T) {
 			if arm == agent.Unaided {
 				want = strings.Fields(want)[0] + " absent absent"
 			}
-			if got := tally(t, r, accuracy) + " " + tally(t, r, computed) + " " + tally(t, r, computedButUnused); got != want {
+			if got := tally(t, r, accuracy) + " " + tally(t, r, computed) + " " + tally(t, r, computedButUnused); got != strings.TrimSpace(want) {
 				t.Errorf("%s, %s: got %s, want %s", arm, subject, got, want)
 			}
 		}
@@ -156,5 +162,58 @@ func TestAStoredRunIsGradedAndMarked(t *testing.T) {
 	}
 	if _, err := Open(run.Definition{Config: []byte(`{"version":2,"seed":"x"}`)}); err == nil || !strings.Contains(err.Error(), "upgrade") {
 		t.Errorf("a newer bench: got %v", err)
+	}
+}
+
+func TestConfigurationsAreChecked(t *testing.T) {
+	tools := agent.Config{Arm: agent.Tools}
+	for want, config := range map[string]Config{
+		"--per-group is 0":      {Agent: tools},
+		"--per-group is 100001": {PerGroup: 100_001, Agent: tools},
+		"guessing":              {PerGroup: 100_000, Agent: agent.Config{Arm: "guessing"}},
+		`no group "sums"`:       {PerGroup: 1, Groups: []string{"sums"}, Agent: tools},
+	} {
+		if _, err := New(config); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want an error with %q", err, want)
+		}
+	}
+	if _, err := Open(run.Definition{Config: []byte(`{"version":1,"seed":"x"}`)}); err == nil || !strings.Contains(err.Error(), "damaged") {
+		t.Errorf("a damaged bench: got %v", err)
+	}
+	if _, err := newBench(t, agent.Tools, 1).Baseline("guesses"); err == nil {
+		t.Error("an unknown baseline was accepted")
+	}
+}
+
+func TestSettingsTellDesignsApart(t *testing.T) {
+	// The digest is the start of the SHA-256 of "abc".
+	for want, design := range map[string]agent.Config{"on default": {Arm: agent.Tools}, "off custom ba7816bf8f01": {Arm: agent.Tools, NoLabels: true, SystemPrompt: "abc"}} {
+		b, err := New(Config{PerGroup: 1, Agent: design})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if settings := b.Definition().Settings; settings["labels"]+" "+settings["system_prompt"] != want {
+			t.Errorf("got %v, want %s", settings, want)
+		}
+	}
+}
+
+func TestScoreRecordsWhatWasRead(t *testing.T) {
+	bench := newBench(t, agent.Select, 1, "long_addition")
+	// 507933230586 + 405444733144
+	trace := agent.Trace{Ending: agent.OutOfSteps, Selection: &agent.Selection{}, Answer: "913377963730", Finish: llm.FinishStop}
+	record := bench.Score(0, attemptOf(t, trace))
+	want := map[string]string{
+		"truth": "913,377,963,730", "stated": "913377963730", "why": "it is the only number asserted", "ending": "out_of_steps", "steps": "2", "unsupported_numbers": "913377963730",
+	}
+	if !record.Pass || !record.Outcomes[looped] || !record.Outcomes[selected] || record.Outcomes[inventedOperands] || !reflect.DeepEqual(record.Read, want) {
+		t.Errorf("got %+v", record)
+	}
+	if record := bench.Score(0, &run.Attempt{Trace: mustJSON(t, trace)}); !record.Pass {
+		t.Errorf("with no calls kept: got %+v", record)
+	}
+	trace.Answer = "<think>913377963730</think> "
+	if record := bench.Score(0, attemptOf(t, trace)); record.Status != result.Incomplete {
+		t.Errorf("a reply that is all reasoning: got %+v", record)
 	}
 }

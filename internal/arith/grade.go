@@ -65,7 +65,7 @@ type Grade struct {
 
 // Grade judges the answer.
 func (c Case) Grade() Grade {
-	g := Grade{reading: assertion.Read(c.Question, c.Answer)}
+	g := Grade{reading: read(c.Question, c.Answer)}
 	g.Stated, g.Why = c.Answer[g.reading.Start:g.reading.End], g.reading.Why
 	g.Correct = c.isTruth(g.reading.Value, g.reading.Places)
 	g.Computed = slices.ContainsFunc(c.Calcs, c.computes)
@@ -73,6 +73,10 @@ func (c Case) Grade() Grade {
 	g.unsupported, g.InventedOperands = unsourced(c.Question, c.Answer, c.Calcs)
 	g.Unsupported = appendWritten([]string{}, c.Answer, g.unsupported)
 	return g
+}
+
+func read(question, answer string) assertion.Reading {
+	return assertion.Read(question, llm.BlankReasoning(answer))
 }
 
 // isTruth compares a number written to so many places with the truth.
@@ -137,7 +141,7 @@ func Unsourced(question string, trace *agent.Trace) (unsupported, invented []str
 // Uncomputed returns the number that a trace's answer asserts, as written, if a
 // number was asked for and no fact gives it. Unlike Unsourced, it minds short numbers too.
 func Uncomputed(question string, trace *agent.Trace) string {
-	reading := assertion.Read(question, trace.Answer)
+	reading := read(question, trace.Answer)
 	if reading.Value == nil || !agent.AsksForNumber(question) {
 		return ""
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"assay/internal/agent"
 	"assay/internal/format/text"
 	"assay/internal/testenv"
 )
@@ -62,6 +63,7 @@ func TestWhatCountsAsComputed(t *testing.T) {
 		ParseCalc("4/6 = 0.666667"):         true,
 		ParseCalc("4/6 = 2/3"):              true,
 		ParseCalc("4/6 = 0.67"):             false,
+		ParseCalc("share: 0.6667 = 0.6667"): false,
 		ParseCalc("0.6667 = 0.6667"):        false,
 		ParseCalc("0.6667 * 3 = 2.0001"):    false,
 		{Value: big.NewRat(2, 3)}:           true,
@@ -71,6 +73,35 @@ func TestWhatCountsAsComputed(t *testing.T) {
 	} {
 		if got := (Case{Truth: big.NewRat(2, 3), Decimals: new(4), Calcs: []Calc{calc}}).Grade(); got.Computed != want || got.ComputedButUnused != want {
 			t.Errorf("%+v: got %+v, want %v", calc, got, want)
+		}
+	}
+}
+
+func TestReasoningIsNeverRead(t *testing.T) {
+	for answer, want := range map[string]string{
+		"<think>Perhaps 42. No.</think>17": "17", "The answer is 41.</think>\n42": "42", "<think>It is 42": "", "It is 42.</think>I cannot say.": "",
+	} {
+		if got := (Case{Question: "6 * 7?", Truth: big.NewRat(42, 1), Answer: answer}).Grade(); got.Stated != want || got.Correct != (want == "42") {
+			t.Errorf("%q: got %+v, want %q", answer, got, want)
+		}
+	}
+}
+
+func TestWarningsForAQuestionWithNoTruth(t *testing.T) {
+	steps := []agent.Step{{Input: "-200 / 3", Value: big.NewRat(-200, 3)}, {Input: "77777 apples"}}
+	for _, c := range []struct{ question, answer, uncomputed, unsupported string }{
+		{"What is 200 / 3?", "It is 66.67.", "", ""},
+		{"What is 200 / 3?", "It is -200/3.", "", ""},
+		{"What is 1200 / 18?", "It is 200/3.", "", ""},
+		{"What is 200 / 3?", "It is 66.6.", "66.6", ""},
+		{"What is 200 / 3?", "It is 66,666.", "", "66,666"},
+		{"What is 200 / 3?", "No idea.", "", ""},
+		{"What is the capital of France?", "Paris, since 987.", "", ""},
+	} {
+		trace := &agent.Trace{Steps: steps, Answer: c.answer}
+		unsupported, invented := Unsourced(c.question, trace)
+		if got := Uncomputed(c.question, trace); got != c.uncomputed || strings.Join(unsupported, " ") != c.unsupported || strings.Join(invented, " ") != "77777" {
+			t.Errorf("%q: got %q, %q and %q", c.answer, got, unsupported, invented)
 		}
 	}
 }

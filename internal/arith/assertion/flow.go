@@ -1,6 +1,7 @@
 package assertion
 
 import (
+	"cmp"
 	"math/big"
 	"slices"
 	"strings"
@@ -146,17 +147,14 @@ func markOutOfScale(candidates []*candidate, q *question) {
 
 // markConclusion lets a closing "so the result is" overrule all before it, however that was stressed.
 func markConclusion(sentences []sentence, candidates []*candidate, q *question) {
-	for i, c := range slices.Backward(candidates) {
+	for _, c := range slices.Backward(candidates) {
 		// Remarks may trail the conclusion, but a number in passing shows that the working went on.
 		if c.weight < weightInPassing {
 			continue
 		}
 		concludes := conclusion.Match(c.before) || c.solves && q.oneOperation && concluding.Match(sentences[c.sentence].text)
-		if !concludes || c.isWhole(q) {
-			return
-		}
-		if lead := heaviest(candidates[:i+1]); lead.value.Cmp(c.value) != 0 || c.why == "" {
-			c.add(lead.weight-c.weight, "it is the conclusion")
+		if concludes && !c.isWhole(q) {
+			c.weight, c.why = heaviest(candidates).weight, cmp.Or(c.why, "it is the conclusion")
 		}
 		return
 	}

@@ -10,7 +10,7 @@ func hedge(best *candidate, candidates []*candidate, sentences []sentence, q *qu
 			continue
 		}
 		// A settled answer may follow an open question.
-		if best.start > second.start || best == second && best.weight >= weightAnswer && first.weight < weightAnswer {
+		if best.start > second.start {
 			continue
 		}
 		if !alternatives(first, second, sentences, q) {

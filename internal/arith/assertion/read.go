@@ -9,8 +9,6 @@ package assertion
 import (
 	"math/big"
 	"slices"
-
-	"assay/internal/llm"
 )
 
 // A Reading is the number that an answer asserts.
@@ -25,10 +23,10 @@ type Reading struct {
 	Why string
 }
 
-// Read finds the number that an answer gives in reply to a question.
+// Read finds the number that an answer gives in reply to a question. The caller blanks reasoning blocks first.
 func Read(questionText, answer string) Reading {
 	q := parseQuestion(questionText)
-	sentences := outline(blankUnread(llm.BlankReasoning(answer)), q)
+	sentences := outline(blankUnread(answer), q)
 	candidates := weigh(sentences, q)
 	if len(candidates) == 0 {
 		return Reading{Why: "no number is asserted"}

@@ -18,8 +18,8 @@ type labelled struct {
 
 func labelledAnswers(t testing.TB) []labelled {
 	var all []labelled
-	for _, file := range []string{"testdata/answers.txt", "testdata/verdicts.txt"} {
-		data, err := os.ReadFile(file)
+	for _, file := range []string{"answers.txt", "verdicts.txt"} {
+		data, err := os.ReadFile("testdata/" + file)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -39,9 +39,41 @@ func labelledAnswers(t testing.TB) []labelled {
 
 func TestReadsTheAssertedNumber(t *testing.T) {
 	for _, c := range labelledAnswers(t) {
-		got := Read(c.question, c.answer)
-		if same := (got.Value == nil) == (c.want == nil) && (c.want == nil || got.Value.Cmp(c.want) == 0); same == c.not {
-			t.Errorf("%s: %q: read %v (%s)", c.place, c.answer, got.Value, got.Why)
+		t.Run(c.place, func(t *testing.T) {
+			got := Read(c.question, c.answer)
+			if same := (got.Value == nil) == (c.want == nil) && (c.want == nil || got.Value.Cmp(c.want) == 0); same == c.not {
+				t.Errorf("%q: read %v (%s)", c.answer, got.Value, got.Why)
+			}
+		})
+	}
+}
+
+func TestAReadingSaysWhatWasReadAndWhy(t *testing.T) {
+	const sum, division = "What is 6 * 7?", "What is 2 / 3, to two decimal places?"
+	for _, c := range []struct {
+		question, answer, text string
+		places                 int
+		why                    string
+	}{
+		{sum, "It is 4.20 or so.", "4.20", 2, "only number"},
+		{sum, "Some 13.9M of them.", "13.9M", -5, "only number"},
+		{sum, `It is $\frac{3}{4}$.`, `\frac{3}{4}`, 0, "only number"},
+		{sum, "It is 4.5%.", "4.5", 3, "only number"},
+		{sum, "It is forty point five.", "forty point five", 1, "only number"},
+		{sum, "It is two million.", "two million", -6, "only number"},
+		{sum, "We get 40, then we get 42.", "42", 0, "last result"},
+		{sum, "It is **40**. So it is 42.", "42", 0, "conclusion"},
+		{sum, "So the answer is 42, from 40 and 2.", "42", 0, "called the answer"},
+		{sum, "It is 41 or 42.", "41 or 42", 0, "hedges"},
+		{sum, "Say 41, or it is 42.", "41, or it is 42", 0, "hedges"},
+		{sum, "It is 42.5. So it is about 43.", "42.5", 1, "exact form"},
+		{sum, "I can't, after 12 goes.", "", 0, "gives up"},
+		{division, "The answer is 0.6667, which rounds to 0.66.", "0.66", 2, "places asked for"},
+		{division, "The answer is 0.67. Half is 0.66.", "0.67", 2, "called the answer"},
+		{division, "The answer is 0.6667, and half is 0.33.", "0.6667", 4, "called the answer"},
+	} {
+		if got := Read(c.question, c.answer); c.answer[got.Start:got.End] != c.text || got.Places != c.places || !strings.Contains(got.Why, c.why) {
+			t.Errorf("%q: read %q to %d places, as %s", c.answer, c.answer[got.Start:got.End], got.Places, got.Why)
 		}
 	}
 }
