@@ -188,12 +188,12 @@ func TestConfigurationsAreChecked(t *testing.T) {
 func TestSettingsTellDesignsApart(t *testing.T) {
 	// The digest is the start of the SHA-256 of "abc".
 	for want, design := range map[string]agent.Config{"on default": {Arm: agent.Tools}, "off custom ba7816bf8f01": {Arm: agent.Tools, NoLabels: true, SystemPrompt: "abc"}} {
-		b, err := New(Config{PerGroup: 1, Agent: design})
+		b, err := New(Config{PerGroup: 2, Agent: design})
 		if err != nil {
 			t.Fatal(err)
 		}
-		if settings := b.Definition().Settings; settings["labels"]+" "+settings["system_prompt"] != want {
-			t.Errorf("got %v, want %s", settings, want)
+		if settings := b.Definition().Settings; settings["labels"]+" "+settings["system_prompt"] != want || !slices.Equal(b.config.Groups, Groups()) {
+			t.Errorf("got %v and %v, want %s and every group", settings, b.config.Groups, want)
 		}
 	}
 }
@@ -215,5 +215,13 @@ func TestScoreRecordsWhatWasRead(t *testing.T) {
 	trace.Answer = "<think>913377963730</think> "
 	if record := bench.Score(0, attemptOf(t, trace)); record.Status != result.Incomplete {
 		t.Errorf("a reply that is all reasoning: got %+v", record)
+	}
+}
+
+// This seed draws the same rate and hours for both presses.
+func TestAComparisonIsNeverATie(t *testing.T) {
+	questions, _ := Battery(595413, 1, []string{"comparison"})
+	if got, want := questions[0].Working, "max(7947 * 286, 7947 * 287)"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }

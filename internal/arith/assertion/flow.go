@@ -9,23 +9,35 @@ import (
 
 // markSuperseded sets aside all that comes before the last correction, if a number is stated after it.
 func markSuperseded(sentences []sentence, candidates []*candidate) {
-	for i := len(sentences) - 1; i >= 0; i-- {
-		for _, span := range slices.Backward(correction.Spans(sentences[i].text)) {
-			first := slices.IndexFunc(candidates, func(c *candidate) bool { return c.sentence > i || c.sentence == i && c.at > span[0] })
-			replaces := func(c *candidate) bool {
-				restates := c.rough() && slices.ContainsFunc(candidates[:first], func(old *candidate) bool { return rounds(old, c) })
-				return !c.given && c.weight >= weightInPassing && !restates
-			}
-			if first < 0 || !slices.ContainsFunc(candidates[first:], replaces) {
+	last := lastReplacement(candidates)
+	if last == nil {
+		return
+	}
+	for i, s := range slices.Backward(sentences[:last.sentence+1]) {
+		for _, span := range slices.Backward(correction.Spans(s.text)) {
+			corrected := func(c *candidate) bool { return cmp.Or(c.sentence-i, c.at-span[0]) < 0 }
+			if corrected(last) {
 				continue
 			}
-			for _, c := range candidates[:first] {
-				c.superseded = true
-				c.add(weightSuperseded, "")
+			for _, c := range candidates {
+				if c.superseded = corrected(c); c.superseded {
+					c.add(weightSuperseded, "")
+				}
 			}
 			return
 		}
 	}
+}
+
+// lastReplacement returns the last number that a correction could put forward. An earlier one, rounded, is none.
+func lastReplacement(candidates []*candidate) *candidate {
+	for i, c := range slices.Backward(candidates) {
+		restates := c.rough() && slices.ContainsFunc(candidates[:i], func(old *candidate) bool { return rounds(old, c) })
+		if !c.given && c.weight >= weightInPassing && !restates {
+			return c
+		}
+	}
+	return nil
 }
 
 // markIncidental finds the checks, explanations and asides that follow a possible answer.

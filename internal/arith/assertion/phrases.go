@@ -84,7 +84,7 @@ var (
 		`|\b(?:wrongly|incorrectly|mistakenly)\b[^,;#]*`)
 	doubt = anywhere(`(?:n't|\bnot|\bcannot|\bunable to) (?:think|believe|say|confirm|verify|sure|certain|(?:know|tell) (?:if|whether|that))\b|` +
 		`\b(?:unsure|unclear|uncertain) (?:if|whether)\b|\bi doubt\b|\bno way\b|\b(?:wrong|incorrect|false|a mistake) to say\b`)
-	asking      = opening(` ?(?:(?:so|or|but),? )?(?:is|could|would|might|can|shall|should|do|does)\b.*\? ?$`)
+	asking      = opening(` ?(?:(?:so|or|but),? )?(?:is|do|does|(?:could|would|might|can|shall|should) (?:i|we|you|it|the|this|that))\b.*\?\s*$`)
 	agreeing    = opening(` ?(?:yes|yep|indeed|correct|right)\b`)
 	givingUp    = anywhere(`\b(?:i (?:can't|cannot|couldn't|don't know|do not know)|unable|not able|no idea|none worked|failed)\b`)
 	deniedAfter = opening(`(?: [a-z]+)?\)?,?(?: but)?(?: which| that| this)?(?: is| was|'s| would be| seems| looks) (?:wrong|incorrect|false|untrue|not (?:right|correct|the|it)\b|a (?:common )?(?:mistake|typo|slip|wrong)|an error|(?:only |just )?an? (?:upper|lower) bound|too (?:high|low|big|small))` +

@@ -61,6 +61,8 @@ func TestAReadingSaysWhatWasReadAndWhy(t *testing.T) {
 		{sum, "It is 4.5%.", "4.5", 3, "only number"},
 		{sum, "It is forty point five.", "forty point five", 1, "only number"},
 		{sum, "It is two million.", "two million", -6, "only number"},
+		{sum, "Multiply and five results.", "five", 0, "only number"},
+		{sum, "At this point five is right.", "five", 0, "called the answer"},
 		{sum, "We get 40, then we get 42.", "42", 0, "last result"},
 		{sum, "It is **40**. So it is 42.", "42", 0, "conclusion"},
 		{sum, "So the answer is 42, from 40 and 2.", "42", 0, "called the answer"},

@@ -44,6 +44,7 @@ func TestWhatSupportsANumber(t *testing.T) {
 		"a label on an echo":                      {[]string{"call: 12345", `tool: {"result":12345,"status":200}`, "assistant: 12345"}, "12345"},
 		"a multiple of an echo":                   {[]string{"call:  12345 ", "tool: 123450", "assistant: 123450"}, ""},
 		"an expression that begins with a number": {[]string{"call: 12345 rounded", "tool: 12345", "assistant: 12345"}, ""},
+		"a program at the very end":               {[]string{"assistant: ```go\nn := 22222\n```"}, ""},
 		"a list in JSON":                          {[]string{"tool: [123,456]", "assistant: 123,456"}, "123,456"},
 		"cents":                                   {[]string{`tool: {"total_cents":129950}`, "assistant: $1,299.50"}, ""},
 		"reasoning and programs":                  {[]string{"assistant: <think>11111</think>```python\nn = 22222\n```\n```json\n{\"n\": 33333}\n```"}, "33333"},
@@ -71,6 +72,15 @@ func TestAResultInTheSameMessageSupportsItsText(t *testing.T) {
 	const log = `[{"role":"assistant","content":[{"type":"text","text":"11111"},{"type":"server_tool_use","input":{"q":"x"}},{"type":"web_search_tool_result","content":"11111"}]}]`
 	if got := only(t, log); len(got.Findings) != 0 || got.LongNumbers != 1 {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestOnlyACalculatorsArgumentCanBeAnEcho(t *testing.T) {
+	for key, want := range map[string]int{"expr": 1, "formula": 1, "account": 0} {
+		log := `[{"role":"assistant","tool_calls":[{"function":{"arguments":{"` + key + `":12345}}}]},{"role":"tool","content":"12345"},{"role":"assistant","content":"12345"}]`
+		if got := only(t, log); len(got.Findings) != want {
+			t.Errorf("%s: got %+v, want %d findings", key, got, want)
+		}
 	}
 }
 
