@@ -142,7 +142,7 @@ func parseAny(name string, data []byte, wanted []Column) (*Table, error) {
 	}
 	t, err := table.Find(sheets, wanted[0].Names[0], wanted[1].Names[0])
 	if err != nil {
-		return nil, fmt.Errorf("%w. The table needs a header with %s", err, required(wanted))
+		return nil, fmt.Errorf("%w (the table needs a header with %s)", err, required(wanted))
 	}
 	var fields, present []int
 	for _, column := range wanted {

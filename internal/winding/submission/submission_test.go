@@ -112,7 +112,9 @@ func TestFaultsNameTheirPlace(t *testing.T) {
 		"// mine\n" + plain:      "JSON has no comments",
 		plain + plain:            "there is more",
 		fixture(t, "turned.npz"): "its shape is [3 2]",
-		" \n":                    "is empty",
+		"point,x,y,z,winding,tolerance_from\n0,1,2,3,4,none\n": "the points file of a result",
+		"id,ax,ay,az,bx,by,bz\r\nq,1,2,3,4,5,6\r\n":            "questions without answers",
+		" \n": "is empty",
 	} {
 		if _, err := Parse("f", []byte(data)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.120q gave %v, want %q", data, err, want)

@@ -1,6 +1,7 @@
 package submission
 
 import (
+	"bytes"
 	"fmt"
 
 	"assay/internal/format/table"
@@ -19,6 +20,9 @@ var nodeColumns = []columns.Column{
 
 // parseTable reads a node or a reply from each row. It returns nil for replies.
 func (f *File) parseTable(data []byte) (*arrays, error) {
+	if err := f.refuseOwnTable(data); err != nil {
+		return nil, err
+	}
 	read, err := columns.Parse(f.Path, data, nodeColumns)
 	if err != nil {
 		if sheets, unread := table.Parse(f.Path, data, table.Options{}); unread == nil {
@@ -34,4 +38,17 @@ func (f *File) parseTable(data []byte) (*arrays, error) {
 	}
 	a.place = func(node int) string { return fmt.Sprintf("line %d", read.Lines[node]) }
 	return a, nil
+}
+
+// refuseOwnTable knows two tables that assay writes. The x, y, z and winding of a
+// points file are the ground truth's, and would pass for a perfect submission.
+func (f *File) refuseOwnTable(data []byte) error {
+	header, _, _ := bytes.Cut(data, []byte("\n"))
+	switch {
+	case bytes.Contains(header, []byte("tolerance_from")):
+		return fmt.Errorf("%s is the points file of a result, not a submission; give it to 'assay winding rescore'", f.Path)
+	case string(bytes.TrimSpace(header)) == "id,ax,ay,az,bx,by,bz":
+		return fmt.Errorf("%s holds questions without answers; add the column dw_pred, the winding of b less that of a", f.Path)
+	}
+	return nil
 }
