@@ -154,8 +154,9 @@ func TestSameWindingPairs(t *testing.T) {
 		"beside others": {worked(capOf4, sheet), keys{
 			"same_winding.n_scorable": 3, "n_pairs_gt": 7, "counts.planned": 7, "M2_mae": 2.5 / 4, "headline": MetricM1, "warnings.same_winding_only": nil,
 		}},
-		"uncapped": {worked(truth.Caps{}, sheet), keys{"same_winding": nil, "warnings.same_winding_skipped.message": words("6 same-winding pairs")}},
-		"pairwise": {edited(asPairwise(worked(capOf4, sheet)), func(run *record.Run) { run.PitchUM = 0 }), keys{"same_winding.accuracy": 1.0 / 3}},
+		"uncapped":              {worked(truth.Caps{}, sheet), keys{"same_winding": nil, "warnings.same_winding_skipped.message": words("6 same-winding pairs")}},
+		"pairwise":              {edited(asPairwise(worked(capOf4, sheet)), func(run *record.Run) { run.PitchUM = 0 }), keys{"same_winding.accuracy": 1.0 / 3}},
+		"as many as the others": {recordOf(truth.Annotations, capOf4, right, right.alongSheet()), keys{"scorable": true}},
 		"no M1": {recordOf(truth.Annotations, capOf4, ladder(0, 0, 0, 2).truths(0, 2), sheet), keys{
 			"headline": "", "M2_mae": 0, "finding": "it has no M1, because no scorable pair is one winding apart.",
 		}},
