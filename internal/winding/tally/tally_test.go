@@ -357,3 +357,33 @@ func TestAscendingIsAStableSort(t *testing.T) {
 		}
 	}
 }
+
+// Sides of several hundred points reach the upper levels of the sweep's tree.
+func TestLargeSidesCreditEachHitToItsLessConfidentEnd(t *testing.T) {
+	const n, confs = 700, 50
+	random, c := rand.New(rand.NewPCG(1, 1)), Counter{Detail: WithConfidence}
+	var ends [2][n]struct{ winding, conf float64 }
+	var sides [2]*Side
+	for s := range ends {
+		for i := range n {
+			ends[s][i].winding, ends[s][i].conf = float64(s*MaxDW)+random.NormFloat64(), float64(random.IntN(confs))
+		}
+		sides[s] = c.NewSide(n, func(i int) (float64, float64) { return ends[s][i].winding, ends[s][i].conf })
+	}
+	c.AddBlock(MaxDW, sides[0], sides[1])
+	c.Close()
+	var got, want [confs]int64
+	for _, a := range ends[0] {
+		for _, b := range ends[1] {
+			if math.RoundToEven(b.winding-a.winding) == MaxDW {
+				want[int(min(a.conf, b.conf))]++
+			}
+		}
+	}
+	for _, credit := range c.credits {
+		got[int(credit.conf)] += credit.hits
+	}
+	if got != want {
+		t.Errorf("hits by confidence are %v, want %v", got, want)
+	}
+}
