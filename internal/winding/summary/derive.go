@@ -276,7 +276,7 @@ func conclude(s *result.Summary, details *Details) {
 			s.Finding += fmt.Sprintf(" Of facing pairs it gets %s (%s, over spatial blocks).", m.Format(m.Value), m.Interval())
 		}
 		s.Finding += " " + details.VerdictNote
-	case s.Counts.Complete > 0 && len(details.ByDW) > 0:
+	case len(details.ByDW) > 0:
 		s.Finding = s.Subject + " has no M1, because no scorable pair is one winding apart."
 	default:
 		describe(MetricSame, "the same-winding pairs")

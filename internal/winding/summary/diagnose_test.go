@@ -177,10 +177,10 @@ func TestFlippedSlabsEndMidwayBetweenLayers(t *testing.T) {
 	raised := layers(10, -1, -1).with(func(_ int, r *rung) { r.at[2] += 200 })
 	const inPart = "warnings.sign_flipped_in_part.message"
 	checkEach(t, map[string]trial{
-		"the middle":          {of(layers(10, 1, -1, -1, 1, 1)), keys{inPart: words("--flip-z 1050:1250.")}},
-		"both ends":           {of(layers(10, -1, 1, 1, 1, -1)), keys{inPart: words("--flip-z 900:1050,1350:2000.")}},
-		"most of a mesh":      {of(layers(10, 1, -1, -1, -1)), keys{inPart: words("--flip-z 1050:2000.")}},
-		"nearly all":          {of(layers(10, 1, -1, -1, -1, -1, -1)), keys{inPart: words("--flip-z 1050:2000.")}},
+		"the middle":          {of(layers(10, 1, -1, -1, 1, 1)), keys{inPart: words("--flip-z 1050:1250, whose")}},
+		"both ends":           {of(layers(10, -1, 1, 1, 1, -1)), keys{inPart: words("--flip-z 900:1050,1350:2000, whose")}},
+		"most of a mesh":      {of(layers(10, 1, -1, -1, -1)), keys{inPart: words("--flip-z 1050:2000, whose")}},
+		"nearly all":          {of(layers(10, 1, -1, -1, -1, -1, -1)), keys{inPart: words("--flip-z 1050:2000, whose")}},
 		"all":                 {of(layers(10, -1, -1)), keys{inPart: nil, "warnings.sign_flipped.diagnosis": true}},
 		"beside a sound mesh": {of(layers(10, 1, 1), raised), keys{inPart: words("1 of 2 collections (c1)")}},
 		"too few to tell":     {of(layers(9, 1, -1, 1)), keys{inPart: nil}},

@@ -113,7 +113,7 @@ func (d *derivation) suspectSlabs(slabs [][2]float64) {
 		flags = append(flags, fmt.Sprintf("%.0f:%.0f", math.Floor(slab[0]), math.Ceil(slab[1])))
 	}
 	d.suspect("sign_flipped_in_part", "The sign of the windings seems flipped in some slabs of z, where facing pairs agree only when negated. "+
-		"Mend the generator, or score again with about --flip-z %s.", strings.Join(flags, ","))
+		"Mend the generator, or score again with --flip-z %s, whose ends are estimates.", strings.Join(flags, ","))
 }
 
 // flippedSlabs finds the ranges of z in which facing pairs are reversed, provided
