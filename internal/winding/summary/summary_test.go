@@ -299,7 +299,7 @@ func TestAlignKeepsExactlyTheSharedPairs(t *testing.T) {
 		return summary.Derive(all[name]).Result(all[name], name), hits
 	}
 	a, hitsA := load("nodes")
-	for _, name := range []string{"other nodes", "ladders"} {
+	for turn, name := range []string{"other nodes", "ladders", "ladders"} {
 		b, hitsB := load(name)
 		var want [3]float64
 		for pair := range hitsA {
@@ -312,7 +312,7 @@ func TestAlignKeepsExactlyTheSharedPairs(t *testing.T) {
 			}
 		}
 		mine, theirs, err := a.Align(b)
-		if name == "ladders" {
+		if turn == 2 {
 			theirs, mine, err = b.Align(a)
 		}
 		if err != nil {
