@@ -234,3 +234,10 @@ func TestVerdictsOnConfidence(t *testing.T) {
 	}
 	check(t, "constant", Derive(annotated(ladder(0, 0, 0, 1, 3))), keys{"confidence_verdict": Constant, "auroc": 0.5})
 }
+
+func TestScoresAreAtHandWhetherOrNotTheyMayBeQuoted(t *testing.T) {
+	for _, gap := range []float64{4, 40} {
+		s := Derive(edited(worked(truth.Caps{}), func(run *record.Run) { run.NodeGap = &gap }))
+		check(t, s.Finding, s.Scores(), keys{"M1_exact_dw1": 2.0 / 3})
+	}
+}
