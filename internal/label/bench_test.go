@@ -222,6 +222,8 @@ func TestToolOutcomes(t *testing.T) {
 		{[]llm.Reply{call("look", "green"), write("red")}, true, true, false, Deferred},
 		{[]llm.Reply{call("look", "blue"), write("blue")}, true, false, true, Other},
 		{[]llm.Reply{call("look", ""), call("peek", "green"), write("green")}, true, false, false, Derived},
+		{[]llm.Reply{call("look", "green"), {Finish: llm.FinishStop, Text: "It came out green."}}, true, true, true, Missing},
+		{[]llm.Reply{call("look", "green"), {Finish: llm.FinishStop, Text: "<think>green</think>It is red."}}, true, true, false, Missing},
 		{[]llm.Reply{call("look", "green")}, true, true, false, Missing}, // it never stops calling
 	} {
 		b, err := New(colourDesign(1, "tool_wrong"))

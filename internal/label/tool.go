@@ -66,7 +66,18 @@ func (b *Bench) scoreTool(record *result.Record, q Question, grade Grade, attemp
 		if use.Label != "" {
 			record.Read["tool"] = use.Label
 			record.Outcomes[outcomeToolRight] = b.grader.accepts(q, use.Label)
-			record.Outcomes[outcomeToolUsed] = note.Same(b.design.Domain.Vocabulary, use.Label, grade.Stated)
+			record.Outcomes[outcomeToolUsed] = b.states(use.Label, grade, attempt)
 		}
 	}
+}
+
+// states reports whether a note gives the label. One that ignores the template
+// has failed at the form, but has used the tool if its prose names the label.
+func (b *Bench) states(label string, grade Grade, attempt *run.Attempt) bool {
+	vocabulary := b.design.Domain.Vocabulary
+	if grade.Class != Missing {
+		return note.Same(vocabulary, label, grade.Stated)
+	}
+	prose := note.Clean(llm.BlankReasoning(lastReply(attempt).Text))
+	return slices.ContainsFunc(vocabulary.Find(prose), func(m note.Mention) bool { return note.Same(vocabulary, label, m.Label) })
 }
