@@ -6,8 +6,8 @@ import (
 )
 
 var (
-	reasoningOpen  = regexp.MustCompile(`(?i)<(?:think|thinking|thought|reasoning)>`)
-	reasoningClose = regexp.MustCompile(`(?i)</(?:think|thinking|thought|reasoning)>`)
+	reasoningOpen  = regexp.MustCompile(`(?i)<(?:think|thinking|thought|reasoning)>|\[THINK\]`)
+	reasoningClose = regexp.MustCompile(`(?i)</(?:think|thinking|thought|reasoning)>|\[/THINK\]`)
 )
 
 // BlankReasoning replaces inline reasoning blocks with line breaks, byte for
@@ -15,22 +15,21 @@ var (
 // text. An unclosed block runs to the end; a closing tag with no opening one,
 // as chat templates leave it, closes a block that began at the start.
 func BlankReasoning(text string) string {
-	if !strings.Contains(text, "<") {
+	if !strings.ContainsAny(text, "<[") {
 		return text
 	}
 	var blanked []byte
 	for at := 0; at < len(text); {
 		rest := text[at:]
-		opening, closing := reasoningOpen.FindStringIndex(rest), reasoningClose.FindStringIndex(rest)
-		if opening == nil && closing == nil {
-			break
-		}
 		start, end := 0, len(rest)
+		closing := reasoningClose.FindStringIndex(rest)
 		if closing != nil {
 			end = closing[1]
 		}
-		if opening != nil && opening[0] < end {
+		if opening := reasoningOpen.FindStringIndex(rest[:end]); opening != nil {
 			start = opening[0]
+		} else if closing == nil {
+			break
 		}
 		if blanked == nil {
 			blanked = []byte(text)

@@ -157,6 +157,7 @@ func TestBlankReasoning(t *testing.T) {
 	for text, want := range map[string]string{
 		"plain":                   "plain",
 		"<think>H</think>K":       "K",
+		"[THINK]H[/THINK][K]":     "[K]",
 		"H</think>K":              "K",
 		"K<THINKING>H":            "K",
 		"K<think>H</think>Q":      "KQ",

@@ -59,7 +59,7 @@ func (c *candidate) rough() bool { return c.places < 0 || roughBefore.Match(c.be
 
 // clause returns the words around the number, up to the nearest comma or conjunction.
 func (c *candidate) clause() (before, after string) {
-	marks := []string{",", ";", " and ", " but ", " while ", " whereas ", " so ", "(", ")", string(fresh)}
+	marks := []string{",", ";", " and ", " but ", " while ", " whereas ", " so ", " out of ", " down from ", "(", ")", string(fresh)}
 	after = c.after
 	for _, mark := range marks {
 		after, _, _ = strings.Cut(after, mark)

@@ -7,8 +7,8 @@ from rules import DIGITS, LOWER, RULES, SPACE
 from tokens import S, tokenise
 
 PATTERNS = {name: re.compile(p, re.ASCII) for name, p in RULES["note"]["patterns"].items()}
-REASONING_OPEN = re.compile("<(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
-REASONING_CLOSE = re.compile("</(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
+REASONING_OPEN = re.compile(r"<(?:think|thinking|thought|reasoning)>|\[THINK\]", re.IGNORECASE)
+REASONING_CLOSE = re.compile(r"</(?:think|thinking|thought|reasoning)>|\[/THINK\]", re.IGNORECASE)
 Span = tuple[int, int]
 
 
