@@ -22,6 +22,9 @@ func load(_, arg string) ([]*result.Result, error) {
 	case "a", "<b>|x":
 	case "b":
 		r = resulttest.Run(arg, "1111000000")
+	case "a-seed2", "b-seed2":
+		r = resulttest.Run(arg[:1], "1111000000")
+		r.Identity[result.IdentityQuestions] = "seed2"
 	case "gappy":
 		r = resulttest.Run(arg, "1111111---")
 	case "unfinished":
@@ -86,6 +89,8 @@ func TestJudging(t *testing.T) {
 		"result: a, minus_result: b, at_least: 30 points":          "met",
 		"result: b, minus_result: a, at_least: 0":                  "missed",
 		"result: a, minus: 'accuracy[group=first]', at_most: -0.3": "met",
+		"result: a, minus_result: a-seed2, at_least: 0":            "met",
+		"result: a, minus_result: b-seed2, at_least: 0":            "a and b-seed2 differ in questions",
 		"result: absent, at_least: 0":                              "not_run",
 		"result: a, minus_result: absent, at_least: 0":             "not_run",
 		"result: unfinished, at_least: 0":                          "not_run",
