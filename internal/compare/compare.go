@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"assay/internal/result"
 	"assay/internal/show"
@@ -22,7 +23,7 @@ type Options struct {
 // Results compares a with b, or says why they cannot be compared.
 func Results(a, b *result.Result, options Options) (*Comparison, error) {
 	c := &Comparison{
-		Metrics: []Row{}, Groups: []Row{}, Cluster: ClusterNoun(a),
+		Metrics: []Row{}, Groups: []Row{},
 		Changes: result.Changes(a.Settings, b.Settings),
 	}
 	c.A, c.B = sides(a, b)
@@ -37,6 +38,7 @@ func Results(a, b *result.Result, options Options) (*Comparison, error) {
 	if err != nil {
 		return nil, refusal(a, b, err)
 	}
+	c.Cluster = unitOf(a, &c.MetricA)
 	c.Flips, c.name = flips(&c.MetricA, &c.MetricB), show.NewNamer(alignedA, alignedB)
 	var unpairable []result.Warning
 	for i := range alignedA.Metrics {
@@ -112,7 +114,7 @@ func checkComparable(a, b *result.Result) error {
 		return fmt.Errorf("they differ in %s, so a difference in score would not be the subjects'; run or score both the same way", result.JoinChanges(changes))
 	}
 	for _, r := range []*result.Result{a, b} {
-		if !slices.ContainsFunc(r.Metrics, func(m result.Metric) bool { return len(m.Units) > 0 }) && len(r.Records) == 0 {
+		if r.Align == nil && len(r.Records) == 0 && !slices.ContainsFunc(r.Metrics, func(m result.Metric) bool { return len(m.Units) > 0 }) {
 			return fmt.Errorf("%s is only a summary, and pairing needs the raw records; put them back beside it, or use --counts", r.Path)
 		}
 	}
@@ -201,6 +203,14 @@ func ClusterNoun(r *result.Result) string {
 		return "collection"
 	}
 	return "case"
+}
+
+// unitOf names the independent unit of one of a result's metrics.
+func unitOf(r *result.Result, m *result.Metric) string {
+	if strings.HasSuffix(m.Method, result.OverBlocks) {
+		return "spatial block"
+	}
+	return ClusterNoun(r)
 }
 
 func sides(a, b *result.Result) (Side, Side) {

@@ -228,3 +228,12 @@ func TestLostRepeatsAreNoImprovement(t *testing.T) {
 		t.Errorf("a real gain was lost: %s", printed(gain))
 	}
 }
+
+func TestSpatialBlocksAreNotCalledCollections(t *testing.T) {
+	a, b := run("a", "11110101"), run("b", "10000011")
+	a.Metrics[0].Method += result.OverBlocks
+	plan, err := PlanFromPilot([]*result.Result{a, b}, "")
+	if got := printed(must(t, a, b, Options{})); err != nil || plan.Cluster != "spatial block" || !strings.Contains(got, "Paired on 8 spatial blocks") {
+		t.Errorf("got %s, and the plan %+v, %v", got, plan, err)
+	}
+}

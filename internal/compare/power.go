@@ -66,10 +66,13 @@ func PlanFromPilot(pilots []*result.Result, metric string) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	if row.Items == 0 {
+		return nil, fmt.Errorf("%s is no rate or mean, so it has no variance to plan by; choose another --metric, or use --variance", row.ID)
+	}
 	if row.Variance == nil {
 		return nil, fmt.Errorf("a pilot needs %s measured on two or more %ss; use --rates or --variance", row.ID, ClusterNoun(first))
 	}
-	plan := &Plan{Difference: math.Abs(row.Difference), Variance: *row.Variance, Cluster: ClusterNoun(first), metric: &row.MetricA}
+	plan := &Plan{Difference: math.Abs(row.Difference), Variance: *row.Variance, Cluster: unitOf(first, &row.MetricA), metric: &row.MetricA}
 	plan.Basis = fmt.Sprintf("from %s on the pilot's %s, each asked as often as there", row.ID, result.Plural(row.Clusters, plan.Cluster))
 	if len(pilots) == 1 {
 		plan.Variance = 2 * stats.Variance(result.Tallies(row.MetricA.Units))

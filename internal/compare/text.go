@@ -32,6 +32,8 @@ func (r *Row) Note() string {
 		return r.Verdict.Words()
 	case r.Difference == 0:
 		return "level"
+	case r.Lo == nil || r.Hi == nil:
+		return "no interval"
 	case r.Backwards:
 		return "back, within noise"
 	}

@@ -1,6 +1,10 @@
 package result
 
-import "assay/internal/stats"
+import (
+	"strings"
+
+	"assay/internal/stats"
+)
 
 // Rate completes m, whose name, tags and exclusions are set, as the share of
 // successes in units, with an interval over their clusters.
@@ -43,13 +47,15 @@ func measure(m Metric, units []Unit, estimate func([]stats.Tally) stats.Estimate
 // Over returns the metric measured again on other units.
 func (m Metric) Over(units []Unit) Metric {
 	m.Best, m.Worst = nil, nil
-	id := m.ID
+	id, overBlocks := m.ID, strings.HasSuffix(m.Method, OverBlocks)
 	if m.Unit == "" {
 		m = Rate(m, units)
 	} else {
 		m = Mean(m, units)
 	}
-	m.ID = id
+	if m.ID = id; overBlocks {
+		m.Method += OverBlocks
+	}
 	return m
 }
 

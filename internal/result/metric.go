@@ -44,6 +44,9 @@ type Metric struct {
 	Units []Unit `json:"-"`
 }
 
+// OverBlocks ends the method of an interval that resamples spatial blocks, not the bench's usual clusters.
+const OverBlocks = " over spatial blocks"
+
 // IsCost reports whether the metric measures effort, rather than how good the answers are.
 func (m *Metric) IsCost() bool {
 	return slices.Contains([]string{"seconds", "steps", "tokens"}, m.Unit)

@@ -1,6 +1,7 @@
 package result
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -23,11 +24,14 @@ type Change struct {
 	B    string `json:"b"`
 }
 
+// none is how an absent entry is written, and so equal to one.
+const none = "none"
+
 func (c Change) String() string {
 	show := func(value string) string {
 		const hashLength = 12
 		if value == "" {
-			return "none"
+			return none
 		}
 		if digits := strings.TrimPrefix(value, "sha256:"); len(digits) > hashLength && strings.Trim(digits, "0123456789abcdef") == "" {
 			return digits[:hashLength]
@@ -43,7 +47,7 @@ func Changes(a, b map[string]string, ignore ...string) []Change {
 	slices.Sort(names)
 	changes := []Change{}
 	for _, name := range slices.Compact(names) {
-		if a[name] != b[name] && !slices.Contains(ignore, name) {
+		if cmp.Or(a[name], none) != cmp.Or(b[name], none) && !slices.Contains(ignore, name) {
 			changes = append(changes, Change{name, a[name], b[name]})
 		}
 	}

@@ -22,8 +22,6 @@ const (
 	blockCuts, leastInBlock = 5, 10
 	// baselinePairs is the most pairs on which the distance baseline is measured.
 	baselinePairs = 2_000_000
-	// overBlocks ends the method of an interval that resamples spatial blocks.
-	overBlocks = " over spatial blocks"
 )
 
 // hasFacing reports whether facing pairs say more than M1 does, and were all asked.
@@ -53,7 +51,7 @@ func (d *derivation) addFacing(s *sheet) {
 	}
 	m := t.accuracy(result.Metric{Name: MetricFacing, Title: "Facing pairs agree", Main: true}, atDW(1))
 	if d.blocks != nil {
-		m.Method += overBlocks
+		m.Method += result.OverBlocks
 	}
 	share := t.share(s.add(m), 1)
 	s.Facing = &share

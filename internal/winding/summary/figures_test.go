@@ -175,7 +175,7 @@ func TestFewCollectionsAreCountedBehindTheHeadline(t *testing.T) {
 		"three of many": {of(times(3, adjacent), times(20, apart), times(20, sheet)), keys{message: words("only 3 collections")}},
 		"no M1":         {of(times(2, apart), times(20, sheet)), keys{message: words("only 2 collections")}},
 		"one sheet":     {of(times(1, sheet)), keys{message: "The headline rests on only one collection, so intervals over collections say next to nothing."}},
-		"four meshes":   {meshed(times(4, adjacent)...), keys{message: words("Rely on the facing pairs"), "metrics.facing_agreement.method": words(overBlocks)}},
+		"four meshes":   {meshed(times(4, adjacent)...), keys{message: words("Rely on the facing pairs"), "metrics.facing_agreement.method": words(result.OverBlocks)}},
 		"five meshes": {meshed(times(5, adjacent)...), keys{
 			message: "The headline rests on only 5 collections, so intervals are wide and themselves uncertain.", "metrics.facing_agreement.clusters": 5, "baseline": nil,
 		}},
