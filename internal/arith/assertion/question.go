@@ -54,6 +54,7 @@ var (
 	countedMore    = regexp.MustCompile(`\d (?:more|less|fewer)\b|\bat (?:least|most)\b`)
 	picksOne       = regexp.MustCompile(`\b(?:larger|bigger|greater|higher|more|smaller|lower|fewer|less)\b`)
 	asksCount      = regexp.MustCompile(`how many \pL+(?: \pL+)?`)
+	namesNothing   = regexp.MustCompile(`^how many (?:remains?|survive|are|is|were|was|do|does|did|will|would|can|has|have|left|of|in|altogether)\b`)
 	countedNoun    = regexp.MustCompile(`\d (\pL+s)\b`)
 	asksUnit       = regexp.MustCompile(`(?:how many|number of) (\pL+(?: \pL+)?)|\b(?:to|into|in) (\pL+(?: \pL+)?)`)
 )
@@ -90,7 +91,7 @@ func parseQuestion(text string) *question {
 	if q.remainder && len(values) == 2 {
 		q.divisor = slices.MinFunc(values, (*big.Rat).Cmp)
 	}
-	if count := asksCount.FindString(text); count != "" {
+	if count := asksCount.FindString(text); count != "" && !namesNothing.MatchString(count) {
 		for _, m := range countedNoun.FindAllStringSubmatch(text, -1) {
 			q.otherNouns[m[1]] = !strings.Contains(count, m[1])
 		}
