@@ -33,6 +33,11 @@ for package in "$@"; do
   echo "== $package"
   PATH=$PWD/scripts/mutation:$PATH NO_COLOR=1 "$gremlins" unleash --config .gremlins.yaml "./${package#./}" |
     tee "$work/log" | grep --line-buffered -Ev '^ *(KILLED|NOT VIABLE) ' || status=1
+  # gremlins reports on a part as if it were the whole.
+  if grep -q '^Shutting down' "$work/log"; then
+    echo "mutation.sh: interrupted in $package" >&2
+    exit 2
+  fi
   awk -v package="$package" '
     $1 == "KILLED" { killed++ }
     / at .*\.go:[0-9]/ && !/NOT VIABLE/ { mutants++ }
