@@ -105,6 +105,20 @@ func TestNativeCallsGetTheirResults(t *testing.T) {
 	}
 }
 
+func TestACallThatTheServerCannotParseBreaksTheSchema(t *testing.T) {
+	for _, arm := range []Arm{Tools, Native} {
+		trace, err := Config{Arm: arm}.Ask(context.Background(), llm.Func(func(_ context.Context, req llm.Request) (llm.Reply, error) {
+			if strings.HasSuffix(req.Messages[len(req.Messages)-1].Content, answerRequest) {
+				return llm.Reply{Text: `{"answer":"48"}`, Finish: llm.FinishStop}, nil
+			}
+			return llm.Reply{}, &llm.Error{Kind: llm.KindUnparsed}
+		}), "What is 6*7?")
+		if err != nil || trace.Ending != BrokeSchema || !trace.Whole() || trace.Answer != "48" {
+			t.Errorf("%s: got %+v, %v", arm, trace, err)
+		}
+	}
+}
+
 func TestACutOffOrLostReplyIsNoAnswer(t *testing.T) {
 	lost := errors.New("connection reset")
 	for _, arm := range []Arm{Unaided, Tools, Select, Native} {

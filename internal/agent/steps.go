@@ -15,7 +15,7 @@ func (s *session) takeSteps(ctx context.Context) (Ending, error) {
 	bad := 0
 	for range s.MaxSteps {
 		reply, err := s.chat(ctx, llm.Request{Messages: slices.Clip(messages), Schema: s.stepSchema()})
-		if err != nil {
+		if err != nil && !garbled(err) {
 			return Interrupted, err
 		}
 		var feedback string
@@ -48,6 +48,9 @@ func (s *session) callTools(ctx context.Context) (Ending, error) {
 	messages := s.opening(s.nativeRules(), s.question)
 	for range s.MaxSteps {
 		reply, err := s.chat(ctx, llm.Request{Messages: slices.Clip(messages), Tools: s.tools()})
+		if garbled(err) {
+			return BrokeSchema, nil
+		}
 		if err != nil || len(reply.ToolCalls) == 0 {
 			s.trace.Answer = reply.Text
 			return Finished, err
@@ -68,6 +71,10 @@ func (s *session) callTools(ctx context.Context) (Ending, error) {
 	}
 	return OutOfSteps, nil
 }
+
+// garbled reports a reply that the server could not parse. That is the model's
+// fault and an outcome; to leave the question out would flatter the model.
+func garbled(err error) bool { return llm.KindOf(err) == llm.KindUnparsed }
 
 func (s *session) runTool(call llm.ToolCall) (step Step, repeated bool) {
 	switch args := stringFields(call.Arguments); {
