@@ -22,6 +22,7 @@ fi
 # test that fails there would seem to kill them all.
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
+trap 'echo "mutation.sh: interrupted" >&2; exit 2' INT TERM
 mkdir "$work/assay"
 git ls-files -z --cached --others --exclude-standard | tar -c --null --ignore-failed-read -T - | tar -x -C "$work/assay"
 cd "$work/assay"
@@ -34,8 +35,8 @@ for package in "$@"; do
   PATH=$PWD/scripts/mutation:$PATH NO_COLOR=1 "$gremlins" unleash --config .gremlins.yaml "./${package#./}" |
     tee "$work/log" | grep --line-buffered -Ev '^ *(KILLED|NOT VIABLE) ' || status=1
   # gremlins reports on a part as if it were the whole.
-  if grep -q '^Shutting down' "$work/log"; then
-    echo "mutation.sh: interrupted in $package" >&2
+  if grep -q '^Shutting down' "$work/log" || ! grep -q '^Mutation testing completed' "$work/log"; then
+    echo "mutation.sh: gremlins did not finish $package, so there is no figure" >&2
     exit 2
   fi
   awk -v package="$package" '
