@@ -196,11 +196,12 @@ func (c claim) observe(dir string, load Loader, o *judged) error {
 	if m.Unit != other.Unit {
 		return fmt.Errorf("%s and %s are in different units, so one cannot be taken from the other", m.ID, other.ID)
 	}
-	if a, b := o.runs[0], o.runs[1]; a.Subject != b.Subject && len(compare.Mismatches(a, b)) > 0 {
+	a, b := o.runs[0], o.runs[1]
+	if changes := compare.Mismatches(a, b); len(changes) > 0 && a.Subject != b.Subject {
 		return fmt.Errorf("%s and %s differ in %s, so the difference would not be their subjects'; run or score both the same way",
-			c.Result, c.MinusResult, result.JoinChanges(compare.Mismatches(a, b)))
+			c.Result, c.MinusResult, result.JoinChanges(changes))
 	}
-	row, note := relate(o.runs[0], o.runs[1], m, other)
+	row, note := relate(a, b, m, other)
 	o.Value, o.Lo, o.Hi = &row.Difference, row.Lo, row.Hi
 	o.Observed = fmt.Sprintf("%s %s (%s minus %s; 95%% interval %s%s%s)", row.Change(), m.DifferenceUnit(),
 		row.MetricA.Format(row.MetricA.Value), row.MetricB.Format(row.MetricB.Value), row.Interval(), show.LeftOut(m.Excluded+other.Excluded), note)

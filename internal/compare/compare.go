@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"assay/internal/result"
 	"assay/internal/show"
@@ -207,7 +206,7 @@ func ClusterNoun(r *result.Result) string {
 
 // unitOf names the independent unit of one of a result's metrics.
 func unitOf(r *result.Result, m *result.Metric) string {
-	if strings.HasSuffix(m.Method, result.OverBlocks) {
+	if m.IsOverBlocks() {
 		return "spatial block"
 	}
 	return ClusterNoun(r)

@@ -1,10 +1,6 @@
 package result
 
-import (
-	"strings"
-
-	"assay/internal/stats"
-)
+import "assay/internal/stats"
 
 // Rate completes m, whose name, tags and exclusions are set, as the share of
 // successes in units, with an interval over their clusters.
@@ -47,13 +43,14 @@ func measure(m Metric, units []Unit, estimate func([]stats.Tally) stats.Estimate
 // Over returns the metric measured again on other units.
 func (m Metric) Over(units []Unit) Metric {
 	m.Best, m.Worst = nil, nil
-	id, overBlocks := m.ID, strings.HasSuffix(m.Method, OverBlocks)
+	id, overBlocks := m.ID, m.IsOverBlocks()
 	if m.Unit == "" {
 		m = Rate(m, units)
 	} else {
 		m = Mean(m, units)
 	}
-	if m.ID = id; overBlocks {
+	m.ID = id
+	if overBlocks {
 		m.Method += OverBlocks
 	}
 	return m

@@ -47,6 +47,9 @@ type Metric struct {
 // OverBlocks ends the method of an interval that resamples spatial blocks, not the bench's usual clusters.
 const OverBlocks = " over spatial blocks"
 
+// IsOverBlocks reports whether the metric's interval resamples spatial blocks.
+func (m *Metric) IsOverBlocks() bool { return strings.HasSuffix(m.Method, OverBlocks) }
+
 // IsCost reports whether the metric measures effort, rather than how good the answers are.
 func (m *Metric) IsCost() bool {
 	return slices.Contains([]string{"seconds", "steps", "tokens"}, m.Unit)

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"assay/internal/result"
 	"assay/internal/winding/match"
@@ -272,7 +271,7 @@ func conclude(s *result.Summary, details *Details) {
 	}
 	switch {
 	case describe(MetricM1, "the pairs one winding apart"):
-		if m, found := s.Metric(MetricFacing); found && strings.HasSuffix(m.Method, result.OverBlocks) {
+		if m, found := s.Metric(MetricFacing); found && m.IsOverBlocks() {
 			s.Finding += fmt.Sprintf(" Of facing pairs it gets %s (%s, over spatial blocks).", m.Format(m.Value), m.Interval())
 		}
 		s.Finding += " " + details.VerdictNote
